@@ -2,13 +2,16 @@
 
 import json
 import os
+import pkgutil
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from memory_atlas import commands
 from memory_atlas.cli import COMMANDS
 
 
@@ -95,6 +98,38 @@ def test_a_report_that_cannot_be_written_is_not_taken_for_findings(shop):
     (line,) = done.stderr.splitlines()
     assert done.returncode == 2
     assert "free space" in line
+
+
+def test_a_reader_that_stops_early_gets_no_complaint(shop):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "memory_atlas", "check"]
+    done = subprocess.run(command, cwd=shop.root, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (2, "")
+
+
+def test_an_error_on_another_file_keeps_what_was_printed(tmp_path):
+    program = (
+        "from memory_atlas import cli; from memory_atlas.commands import demo\n"
+        "demo.run = lambda options: print('Wrote one file') or open(options.repo / 'absent')\n"
+        "raise SystemExit(cli.main(['demo', 'shop']))"
+    )
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, env=buffered, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout) == (2, "Wrote one file\n")
+    assert "cannot be read or written" in done.stderr
+
+
+def test_help_lists_every_command_once_under_its_use_and_imports_none(repo):
+    done = repo.run("--help", env={"PYTHONPROFILEIMPORTTIME": "1", "COLUMNS": "80"})
+    assert re.findall(r"^(\w.*):$", done.stdout, re.MULTILINE)[:3] == ["Browse", "Publish from CI", "Review"]
+    modules = {module.name for module in pkgutil.iter_modules(commands.__path__)} - {"common"}
+    assert sorted(re.findall(r"^  (\w+)  ", done.stdout, re.MULTILINE)) == sorted(modules)
+    assert max(map(len, done.stdout.splitlines())) <= 80
+    assert "memory_atlas.atlas" not in done.stderr
 
 
 def test_checks_a_repository_with_no_commits(repo):

@@ -16,28 +16,40 @@ from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.version import VERSION
 from memory_atlas.text.terminal import notice
 
-COMMANDS = {
-    "check": "Report missing, orphaned and stale notes.",
-    "baseline": "Record today's findings, so that `check` fails only on new ones.",
-    "build": "Build the site.",
-    "serve": "Serve the site, and rebuild it when a note changes.",
-    "portal": "Build one site over many repositories or built sites.",
-    "explain": "Show what each agent loads when it works on a path.",
-    "context": "Gather the notes that bear on some files.",
-    "search": "Search all notes.",
-    "neighbours": "Show what is joined to a file, a name or a note.",
-    "mcp": "Answer agents over the Model Context Protocol.",
-    "hook": "Answer an agent's hook with the notes on the file in hand.",
-    "audit": "List the passages that most need a reader, with the code to read.",
-    "verify": "Record that a note or a passage was checked against the code.",
-    "fix": "Apply the repairs that git proves.",
-    "new": "Write the skeleton of a note.",
-    "init": "Add the files that a repository lacks.",
-    "ledger": "Record which external memory goes with which code.",
-    "worktree": "Take a task's code and memory from start to landing.",
-    "export": "Write the graph as JSON or GraphML.",
-    "demo": "Write a small repository that shows every state.",
+# `--help` and the manual list the commands in these groups. Each summary fits on one line of 80 columns.
+COMMAND_GROUPS = {
+    "Browse": {
+        "serve": "Serve the site, and rebuild it when a note changes.",
+        "search": "Search all notes, by words or by meaning.",
+        "neighbours": "List the imports, uses and notes linked to a file, name or note.",
+        "explain": "Show what each agent loads when it works on a path.",
+        "demo": "Write a small repository to try the commands on.",
+    },
+    "Publish from CI": {
+        "init": "Add starter notes and, on request, CI jobs, hooks and skills.",
+        "build": "Build the site into a folder.",
+        "portal": "Build one site over many repositories or built sites.",
+        "export": "Write the graph of notes and code as JSON or GraphML.",
+    },
+    "Review": {
+        "check": "Report missing, orphaned and stale notes.",
+        "fix": "Apply the repairs that git proves, such as a renamed path.",
+        "baseline": "Record today's findings, so that `check` fails only on new ones.",
+        "audit": "List the passages to check by reading, with their code.",
+        "verify": "Record that a note or a passage was checked against the code.",
+    },
+    "Give notes to agents": {
+        "context": "Print the notes that apply to some files.",
+        "hook": "Answer an agent's hook with the notes on the file that it uses.",
+        "mcp": "Answer agents over the Model Context Protocol.",
+    },
+    "Write and commit notes": {
+        "new": "Start a decision record, file note, overview or handoff.",
+        "ledger": "Record which external memory goes with which code.",
+        "worktree": "Branch, commit and merge a task's code and memory together.",
+    },
 }
+COMMANDS = {name: summary for group in COMMAND_GROUPS.values() for name, summary in group.items()}
 _COULD_NOT_RUN = 2
 _INTERRUPTED = 130
 
@@ -71,25 +83,48 @@ def main(args: Sequence[str] | None = None) -> int:
         return _COULD_NOT_RUN
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except OSError as error:
-        if not isinstance(error, BrokenPipeError):  # The reader, such as `head`, has seen enough.
-            notice(f"A file cannot be read or written ({error}). Check permissions and free space.")
-        # Python flushes again at exit, and would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         return _COULD_NOT_RUN
+    except OSError as error:
+        notice(f"A file cannot be read or written ({error}). Check permissions and free space.")
+        return _COULD_NOT_RUN
+    finally:
+        _flush_or_discard_output()
     return code
+
+
+def _flush_or_discard_output() -> None:
+    """Discard buffered output only if it cannot be written, since Python would fail on it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _description() -> str:
+    lines = ["Find missing, orphaned and stale notes for coding agents."]
+    for title, group in COMMAND_GROUPS.items():
+        lines += ["", f"{title}:", *(f"  {name:<12}{summary}" for name, summary in group.items())]
+    return "\n".join(lines)
 
 
 def _run(args: list[str]) -> int:
     parser = _Parser(
-        prog="memory-atlas", description="Find missing, orphaned and stale notes for coding agents."
+        prog="memory-atlas",
+        usage="%(prog)s COMMAND [options]",
+        description=_description(),
+        epilog="Run `%(prog)s COMMAND --help` for a command's own options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"memory-atlas {VERSION}")
     add_common_arguments(parser, repo=Path(), others=None)
     chosen = _chosen_command(args)
-    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+    # argparse cannot group subcommands, so the description lists them.
+    subparsers = parser.add_subparsers(
+        prog=parser.prog, dest="command", metavar="COMMAND", help=argparse.SUPPRESS
+    )
     for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        subparser = subparsers.add_parser(name, description=summary, allow_abbrev=False)
         if name == chosen:
             command = importlib.import_module(f"memory_atlas.commands.{name}")
             command.add_arguments(subparser)
