@@ -3,7 +3,7 @@
 const PAGE_SIZE = 10;
 const EXCERPT = 220; // Characters.
 const TONES = new Map(Object.entries({ stale: "bad", orphaned: "gone", superseded: "warn", deprecated: "warn", rejected: "warn" }));
-const HELP = 'Type words, a "quoted phrase", a sentence from a note, or the path of any file.';
+const HELP = 'Type words, a "quoted phrase", a sentence from a note, or a path.';
 const dialogs = new Map();
 
 /** Text with its matches marked. Words that stand side by side share one mark. */
