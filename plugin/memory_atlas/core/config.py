@@ -5,7 +5,6 @@ import json
 import os
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +14,7 @@ import webencodings
 
 from memory_atlas.core.errors import ConfigError
 from memory_atlas.core.globs import GlobError, Selection
+from memory_atlas.core.structured import read_toml
 from memory_atlas.core.vocabulary import AGENT_NAMES, Kind, Severity
 
 CONFIG_FILE = "memory-atlas.toml"
@@ -116,8 +116,8 @@ def nearest_choice(word: str, choices: Collection[str]) -> str:
 
 def _parse(path: str, text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return read_toml(text)
+    except ValueError as error:
         raise ConfigError(f"{path} is not valid TOML: {error}. Correct it there.") from None
 
 

@@ -1,9 +1,9 @@
 """The settings with which a repository tells Codex and Gemini CLI to read further files as instructions."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from memory_atlas.core.structured import read_toml
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.paths import folders_above, is_within, join
 from memory_atlas.repo.roles import foreign_role
@@ -21,7 +21,7 @@ def json_settings(text: str) -> Mapping[str, Any] | None:
     """A JSON object, in which comments are allowed, or None if it is broken."""
     try:
         value = jsonc.read(text, trailing_commas=False)
-    except (ValueError, RecursionError):
+    except ValueError:
         return None
     return value if isinstance(value, dict) else None
 
@@ -29,8 +29,8 @@ def json_settings(text: str) -> Mapping[str, Any] | None:
 def codex_settings(text: str) -> Mapping[str, Any] | None:
     """The table, or None if Codex would refuse it."""
     try:
-        table = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError):
+        table = read_toml(text)
+    except ValueError:
         return None
     cap, names = table.get(CAP_KEY, 0), table.get(FALLBACK_KEY, [])
     are_names = isinstance(names, list) and all(isinstance(name, str) for name in names)

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from memory_atlas.core.structured import MAX_DEPTH
+
 MAX_LENGTH = 100_000
-_MAX_NESTING = 50
 _OPENING = re.compile(r"---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _FIELD = re.compile(r"([\w-][\w -]{0,80}):(?:\s+(.*))?$")
@@ -54,6 +55,14 @@ def read_front_matter(text: str) -> FrontMatter:
 
 def read_yaml(source: str) -> dict[str, object] | None:
     """A mapping of strings, or None for YAML that is broken, too deep, or has aliases."""
+    try:
+        return parse_yaml(source)
+    except ValueError:
+        return None
+
+
+def parse_yaml(source: str) -> dict[str, object]:
+    """Like `read_yaml`, but raises `ValueError` with the cause."""
     import yaml  # Slow to import, and many repositories have no front matter.
 
     # The base loaders keep `0123456` and `no` as text, and build no objects.
@@ -63,14 +72,15 @@ def read_yaml(source: str) -> dict[str, object] | None:
         for event in yaml.parse(source, loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             # Aliases can multiply without end.
-            if depth > _MAX_NESTING or isinstance(event, yaml.AliasEvent):
-                return None
-        value = yaml.load(source, loader)
-    except (yaml.YAMLError, UnicodeError):
-        return None
-    if not value:
-        return {}
-    return {str(key): item for key, item in value.items()} if isinstance(value, dict) else None
+            if depth > MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+                raise ValueError(f"It has an alias, or is nested over {MAX_DEPTH} levels deep")
+        value = yaml.load(source, loader) or {}
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise ValueError("It is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")) from None
+    if not isinstance(value, dict):
+        raise ValueError("It is not a mapping")
+    return {str(key): item for key, item in value.items()}
 
 
 def _by_line(source: str) -> dict[str, object]:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from memory_atlas.core.structured import read_json
+
 # Strings are matched only so that nothing inside one is taken for a comment or a comma.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?\*/)|/\*.*", re.DOTALL)
@@ -18,7 +20,7 @@ def read(text: str, *, trailing_commas: bool = True) -> Any:
     plain = _blank(_COMMENT, text)
     if trailing_commas:
         plain = _blank(_TRAILING_COMMA, plain)
-    return json.loads(plain) if plain.strip() else {}
+    return read_json(plain) if plain.strip() else {}
 
 
 def insertions(text: str, keys: Sequence[str], value: object) -> list[tuple[int, int, str]]:

@@ -73,7 +73,7 @@ def _appending(hooks: HookFormat, text: str, event: str, entry: dict[str, object
 def _settings(hooks: HookFormat, data: bytes) -> dict[str, object]:
     try:
         settings = jsonc.read(decode(data))
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise AtlasError(
             f"{hooks.settings} cannot be read: {error}. Correct it; nothing was changed."
         ) from None

@@ -1,6 +1,5 @@
 """Registering the MCP server in each client's project settings, keeping all that is there."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import tomlkit
 
 from memory_atlas.core.config import nearest_choice
 from memory_atlas.core.errors import AtlasError
+from memory_atlas.core.structured import read_toml
 from memory_atlas.edits.plan import Edit, Replacement, appending, read_for_edit, splice
 from memory_atlas.text import jsonc
 from memory_atlas.text.decoding import decode
@@ -64,8 +64,8 @@ def plan_registration(root: Path, clients: Iterable[str]) -> list[Edit]:
 def _changes(settings: _ClientSettings, text: str) -> list[Replacement]:
     is_toml = settings.path.endswith(".toml")
     try:
-        document = tomllib.loads(text) if is_toml else jsonc.read(text)
-    except (ValueError, RecursionError) as error:
+        document = read_toml(text) if is_toml else jsonc.read(text)
+    except ValueError as error:
         raise AtlasError(
             f"{settings.path} cannot be read: {error}. Correct it; nothing was changed."
         ) from None

@@ -1,10 +1,10 @@
 """Reading the verdicts that a reader hands in, as JSON."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory_atlas.core.errors import AtlasError
+from memory_atlas.core.structured import read_json
 from memory_atlas.core.vocabulary import counted
 from memory_atlas.pins.passages.records import Judgment
 from memory_atlas.text.decoding import decode
@@ -47,8 +47,8 @@ def parse_batch(data: bytes) -> list[object]:
     if len(data) > MAX_BATCH_BYTES:
         raise AtlasError(f"The batch is over {MAX_BATCH_BYTES // 1024**2} MB. Send it in parts.")
     try:
-        items = json.loads(decode(data))
-    except (ValueError, RecursionError) as error:
+        items = read_json(decode(data))
+    except ValueError as error:
         raise AtlasError(f"The batch is not valid JSON ({error}). Write it like {_EXAMPLE}.") from None
     if not isinstance(items, list):
         raise AtlasError(f"The batch is not a list. Write it like {_EXAMPLE}.")

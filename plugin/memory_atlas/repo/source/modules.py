@@ -1,12 +1,12 @@
 """Which of the repository's own files an import means, through its aliases, packages and module names."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from memory_atlas.core.structured import read_toml
 from memory_atlas.repo.manifests.records import strings_in, table_at, text_at
 from memory_atlas.repo.paths import PathIndex, extension_of, folders_above, join, name_of, parent_of
 from memory_atlas.repo.roles import foreign_role
@@ -129,8 +129,8 @@ class Modules:
     def _rust(self) -> Iterator[Root]:
         for path in self._files(r"Cargo\.toml"):
             try:
-                manifest = tomllib.loads(self._snapshot.text(path) or "")
-            except (tomllib.TOMLDecodeError, RecursionError):
+                manifest = read_toml(self._snapshot.text(path) or "")
+            except ValueError:
                 continue
             if name := text_at(manifest, "lib", "name") or text_at(manifest, "package", "name"):
                 # A crate's modules may be inline or re-exported, so only its words can be looked for.
@@ -162,7 +162,7 @@ class Modules:
     def _json(self, path: str) -> object:
         try:
             return jsonc.read(self._snapshot.text(path) or "") if extension_of(path) == ".json" else None
-        except (ValueError, RecursionError):
+        except ValueError:
             return None
 
 
