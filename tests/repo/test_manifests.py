@@ -105,9 +105,41 @@ def test_a_malformed_manifest_has_no_dependencies(text):
 
 
 def test_a_broken_manifest_is_told_from_an_empty_one():
-    assert read_manifest("package.json", "{}").is_readable
-    assert not read_manifest("package.json", "{").is_readable
-    assert not read_manifest("pom.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>').is_readable
+    assert not read_manifest("package.json", "{}").problem
+    assert "line 2" in read_manifest("package.json", "{\n").problem
+    assert "line 2" in read_manifest("pubspec.yaml", "a: b\n\tc").problem
+    assert "entities" in read_manifest("pom.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>').problem
+
+
+def test_setup_cfg_may_be_indented_commented_and_faulty():
+    text = "[options] # a\n  python_requires: >=3.9\n  install_requires = a\n\n# b\n    c\n  d = e\nfault\n"
+    text += "[options.extras_require]\nf =\n\tg>=1\n[flake8]\ninstall_requires = h\n"
+    assert [entry.name for entry in read_manifest("setup.cfg", text).requirements] == [
+        "python",
+        "a",
+        "c",
+        "g",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{,}", "line 1 column 2"),
+        ("[" * 60 + "]" * 60, "50 levels"),
+        (" " * 2_000_001, "2,000,000 characters"),
+    ],
+    ids=("broken", "deep", "long"),
+)
+def test_what_an_unreadable_manifest_leaves_unchecked_is_said(repo, text, cause):
+    good = '{"scripts": {"seed": "a"}, "dependencies": {"react": "18.0.0"}}'
+    repo.commit({"AGENTS.md": "Run `npm run seed`. We use React 18.", "package.json": good})
+    repo.commit({"package.json": text.encode()})
+    atlas = repo.scan()
+    assert [finding for finding in atlas.findings if finding.category == "stale"] == []
+    assert {item.rule for item in atlas.unchecked} >= {"dead-command", "dead-dependency", "outdated-version"}
+    assert all("`package.json`" in item.reason and cause in item.reason for item in atlas.unchecked)
+    assert not any(claim.verdict == "holds" for claim in atlas.project.claims["AGENTS.md"])
 
 
 def test_manifests_are_known_by_path():

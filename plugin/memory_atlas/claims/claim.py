@@ -40,6 +40,7 @@ class Obstacle(StrEnum):
 
     HISTORY = "history"
     LIMIT = "limit"
+    MANIFEST = "manifest"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

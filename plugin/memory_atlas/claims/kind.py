@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Generic, Protocol, TypeVar
 
-from memory_atlas.claims.claim import Claim, Fault, Form, Verdict
+from memory_atlas.claims.claim import Claim, Fault, Form, Obstacle, Verdict
 from memory_atlas.claims.cues import Cue, cues_around
 from memory_atlas.claims.note_scope import max_severity
 from memory_atlas.claims.origins import Origin, TextHistory
@@ -123,6 +123,10 @@ class Candidate(Generic[AnyMention]):
     def skip(self, reason: str) -> Claim:
         """It was passed over."""
         return self._claim(Verdict.UNCHECKED, reason=reason)
+
+    def blocked(self, problem: str) -> Claim:
+        """A manifest that may bear it out cannot be read, and the report is to say so."""
+        return replace(self.skip(problem), obstacle=Obstacle.MANIFEST)
 
     def _claim(
         self, verdict: Verdict, target: str | None = None, fault: Fault | None = None, reason: str = ""

@@ -73,6 +73,8 @@ class Commands(ClaimKind[Command | TestRun]):
             return None
         manifests = index.addressed(note, command)
         if defining := index.defining(command, manifests):
+            if all(problems := [index.now(runner, path).problem for path in defining]):
+                return candidate.blocked(problems[0])
             manifests = [path for path in manifests if is_within(area_of(note), parent_of(path))]
             if reached := [
                 path

@@ -1,13 +1,12 @@
 """Reading the targets that each format of manifest defines. No manifest is ever run."""
 
-import json
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from memory_atlas.core.structured import read_json, read_toml
 from memory_atlas.repo.paths import name_of
 from memory_atlas.text import jsonc
 from memory_atlas.text.frontmatter import read_yaml
@@ -59,10 +58,12 @@ class Targets:
     """Whether it computes some names, so that one which is not found may yet be defined."""
     is_open: bool = False
     """Whether any name may be defined: it is broken, or has a rule for any name."""
+    problem: str = ""
+    """Why it was not read, with the remedy."""
 
 
 Reader = Callable[[str, str], Targets]
-"""Takes a manifest's path and text."""
+"""Takes a manifest's path and text. Raises `ValueError` if that is malformed."""
 
 
 def read_makefile(path: str, text: str) -> Targets:
@@ -107,11 +108,8 @@ def _structured(read: Callable[[str, Any], Targets]) -> Reader:
     """A reader of JSON or TOML, from a function of the path and the parsed value."""
 
     def parse(path: str, text: str) -> Targets:
-        load = json.loads if name_of(path) == "package.json" else jsonc.read
-        try:
-            return read(path, load(text) if path.endswith((".json", ".jsonc")) else tomllib.loads(text))
-        except (ValueError, RecursionError):
-            return Targets(is_open=True)
+        load = read_json if name_of(path) == "package.json" else jsonc.read
+        return read(path, load(text) if path.endswith((".json", ".jsonc")) else read_toml(text))
 
     return parse
 

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memory_atlas.claims.commands import manifests
-from memory_atlas.claims.commands.manifests import Reader, in_tables
+from memory_atlas.claims.commands.manifests import Reader, Targets, in_tables
 from memory_atlas.core.vocabulary import Severity
+from memory_atlas.repo.manifests.records import read_or_problem
 from memory_atlas.repo.paths import name_of, parent_of
 from memory_atlas.repo.roles import words
+from memory_atlas.text.secrets import find_secrets, mask
 
 
 def _whole(target: str) -> list[str]:
@@ -31,7 +33,7 @@ class Runner:
     noun: str
     file_names: str
     """A pattern for the names of its manifests."""
-    read: Reader
+    reader: Reader
     folders: frozenset[str] = frozenset()
     """Names of folders in which further files are manifests, if their path matches `paths`."""
     paths: str = ""
@@ -43,6 +45,15 @@ class Runner:
     """Whether plugins or installed programs supply targets, so that only a removal shows one to be missing."""
     severity: Severity = Severity.WARNING
     """Of a target that was removed."""
+
+    def read(self, path: str, text: str) -> Targets:
+        """What one of its manifests defines."""
+        found = read_or_problem(path, text, lambda: self.reader(path, text))
+        if isinstance(found, str):
+            return Targets(is_open=True, problem=found)
+        if find_secrets(text):  # A finding may suggest any of the names.
+            return replace(found, definitions={mask(name): body for name, body in found.definitions.items()})
+        return found
 
     def is_manifest(self, path: str) -> bool:
         return bool(re.fullmatch(self.file_names, name_of(path))) or (

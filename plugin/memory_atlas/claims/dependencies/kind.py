@@ -99,7 +99,8 @@ class Dependencies(ClaimKind[PackageMention]):
         if declaration := self._declaration(candidate):
             return candidate.holds(declaration.path)
         if reason := self._reason(candidate):
-            return candidate.skip(reason)
+            is_blocked = reason == self._index.declared_for(candidate.note).problem
+            return candidate.blocked(reason) if is_blocked else candidate.skip(reason)
         if user := self._usage.file_using(self._spellings(mention), is_well_known=mention.key in WELL_KNOWN):
             return candidate.unresolved(f"No manifest declares it, but `{user}` may use it.")
         if self._former.package(mention.key):
@@ -137,8 +138,8 @@ class Dependencies(ClaimKind[PackageMention]):
         mention, declared = candidate.mention, self._index.declared_for(candidate.note)
         if mention.start in self._faulted(candidate.note):
             return "It is reported as another kind of claim."
-        if declared.unreadable:
-            return "A manifest that may declare it cannot be read."
+        if declared.problem:
+            return declared.problem
         if mention.key in self._own_keys:
             return "It is a package of this repository."
         if not self._former.package(mention.key):

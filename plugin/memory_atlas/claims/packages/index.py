@@ -45,8 +45,9 @@ class Declared:
     def __init__(self, manifests: dict[str, Manifest]) -> None:
         self.ecosystems = {manifest.ecosystem for manifest in manifests.values() if manifest.dependencies}
         """Those in which any dependency is declared."""
-        self.unreadable = {manifest.ecosystem for manifest in manifests.values() if not manifest.is_readable}
-        """The ecosystems in which something may be declared unseen."""
+        self.unreadable = {each.ecosystem: each.problem for each in manifests.values() if each.problem}
+        """The ecosystems in which something may be declared unseen, each with the reason."""
+        self.problem = next(iter(self.unreadable.values()), "")
         self.by_key: dict[str, list[Declaration]] = defaultdict(list)
         self.by_family: dict[str, list[Declaration]] = defaultdict(list)
         for path, manifest in manifests.items():

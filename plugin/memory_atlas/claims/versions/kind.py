@@ -61,23 +61,31 @@ class Versions(ClaimKind[VersionMention]):
         return VersionLookup(self.code)
 
     def find(self, note: Note) -> list[VersionMention]:
-        index = manifest_index(self.code.snapshot)
-        return find_versions(
-            note.document, lambda key: key not in NOT_PACKAGES and key in index.declared_for(note).by_key
-        )
+        def is_package(key: str) -> bool:
+            declared = manifest_index(self.code.snapshot).declared_for(note)
+            return key in declared.by_key or (
+                bool(declared.problem) and (key in WELL_KNOWN or key in PLATFORMS)
+            )
+
+        return find_versions(note.document, lambda key: key not in NOT_PACKAGES and is_package(key))
 
     def reads(self, path: str) -> bool:
         return is_manifest(path) or name_of(path) in LOCK_FILES
 
     def judge(self, candidate: Candidate[VersionMention]) -> Claim | None:
         note, mention = candidate.note, candidate.mention
+        declared = manifest_index(self.code.snapshot).declared_for(note)
         if (comparison := self._lookup.compare(note, mention)) is None:
+            if declared.problem:
+                return candidate.blocked(declared.problem)
             return candidate.skip("No manifest gives its version.") if mention.is_marked else None
         path = comparison.sources[0].path
         if comparison.agrees:
             return candidate.holds(path)
         if not _is_plausible(candidate, comparison):
             return None
+        if problem := declared.unreadable.get(comparison.sources[0].declaration.ecosystem):
+            return candidate.blocked(problem)
         if reason := self._why_not_a_claim(candidate, comparison):
             return candidate.skip(reason)
         change = self._lookup.last_agreement(comparison.sources, mention)
@@ -91,8 +99,6 @@ class Versions(ClaimKind[VersionMention]):
     def _why_not_a_claim(self, candidate: Candidate[VersionMention], comparison: Comparison) -> str | None:
         mention, document = candidate.mention, candidate.note.document
         index, declaration = manifest_index(self.code.snapshot), comparison.sources[0].declaration
-        if declaration.ecosystem in index.declared_for(candidate.note).unreadable:
-            return "A manifest that may bear it out cannot be read."
         if mention.key not in PLATFORMS and declaration.requirement.name in index.own_packages:
             return "It names a release of this repository's own package."
         before, after = line_around(document, mention.start, mention.end)

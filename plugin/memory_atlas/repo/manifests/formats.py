@@ -17,12 +17,12 @@ from memory_atlas.repo.manifests import (
     swift,
     tools,
 )
-from memory_atlas.repo.manifests.records import Ecosystem, Manifest, Requirement
+from memory_atlas.repo.manifests.records import Ecosystem, Manifest, Requirement, read_or_problem
 from memory_atlas.repo.paths import PathIndex, name_of, parent_of
+from memory_atlas.text.secrets import find_secrets, mask
 
 Reader = Callable[[str], Iterable[Requirement]]
 
-_MAX_LENGTH = 2_000_000
 _REQUIREMENTS = r"(?:[\w.-]{0,40}[-_.])?requirements[\w.-]{0,40}\.(?:txt|in)"
 _ONE_TOOL = ("node", "python", "ruby", "go", "java", "bun", "php", "swift", "terraform")
 _FORMATS: tuple[tuple[str, Ecosystem, Reader], ...] = (
@@ -77,12 +77,10 @@ def manifests_in(paths: PathIndex) -> list[str]:
 def read_manifest(path: str, text: str) -> Manifest:
     """What a text requires, in the format that its path implies. Raises `ValueError` if that is no manifest's."""
     ecosystem, read = _required_format(path)
-    if len(text) > _MAX_LENGTH:
-        return Manifest(ecosystem, is_readable=False)
-    try:
-        return Manifest(ecosystem, tuple(dict.fromkeys(read(text))))
-    except (ValueError, SyntaxError, RecursionError):  # Malformed XML raises a `SyntaxError`.
-        return Manifest(ecosystem, is_readable=False)
+    found = read_or_problem(path, text, lambda: dict.fromkeys(read(text)))
+    if isinstance(found, str):
+        return Manifest(ecosystem, problem=found)
+    return Manifest(ecosystem, tuple(map(_masked, found) if find_secrets(text) else found))
 
 
 def ecosystem_of(path: str) -> Ecosystem:
@@ -93,6 +91,10 @@ def ecosystem_of(path: str) -> Ecosystem:
 def governed_folder(path: str) -> str:
     """The folder that a manifest speaks for: `gradle/libs.versions.toml` speaks for the root."""
     return _SETTINGS_FOLDER.sub("", parent_of(path))
+
+
+def _masked(requirement: Requirement) -> Requirement:
+    return requirement._replace(name=mask(requirement.name), version=mask(requirement.version))
 
 
 def _required_format(path: str) -> tuple[Ecosystem, Reader]:

@@ -1,9 +1,9 @@
 """Maven's `pom.xml`, and Gradle's scripts, version catalogs, properties and wrapper."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 
+from memory_atlas.core.structured import read_toml
 from memory_atlas.repo.manifests.records import (
     Requirement,
     RequirementRole,
@@ -63,7 +63,7 @@ def read_gradle(text: str) -> Iterator[Requirement]:
 
 
 def read_catalog(text: str) -> Iterator[Requirement]:
-    data = tomllib.loads(text)
+    data = read_toml(text)
     versions = table_at(data, "versions")
     for entry in (*table_at(data, "libraries").values(), *table_at(data, "plugins").values()):
         version = text_at(entry, "version") or text_at(versions, text_at(entry, "version", "ref"))

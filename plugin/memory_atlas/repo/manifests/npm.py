@@ -1,19 +1,19 @@
 """`package.json`, pnpm's catalogs and `deno.json`."""
 
-import json
 import re
 from collections.abc import Iterator
 
+from memory_atlas.core.structured import read_json
 from memory_atlas.repo.manifests.records import Requirement, RequirementRole, entries, pin, table_at, text_at
 from memory_atlas.text import jsonc
-from memory_atlas.text.frontmatter import read_yaml
+from memory_atlas.text.frontmatter import parse_yaml
 
 _SECTIONS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _DENO_IMPORT = re.compile(r"(?:npm|jsr):/?(@?[^@]+)@?([^/]*)")
 
 
 def read_package(text: str) -> Iterator[Requirement]:
-    package = json.loads(text)
+    package = read_json(text)
     for section in _SECTIONS:
         yield from entries(table_at(package, section))
     yield from entries(table_at(package, "engines"), RequirementRole.PLATFORM)
@@ -26,9 +26,7 @@ def read_package(text: str) -> Iterator[Requirement]:
 
 def read_pnpm_workspace(text: str) -> Iterator[Requirement]:
     if "catalog" in text:
-        if (workspace := read_yaml(text)) is None:
-            raise ValueError("The YAML cannot be read.")
-        yield from _catalogs(workspace)
+        yield from _catalogs(parse_yaml(text))
 
 
 def read_deno(text: str) -> Iterator[Requirement]:

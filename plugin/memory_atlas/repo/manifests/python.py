@@ -1,11 +1,10 @@
 """`pyproject.toml` in its dialects, requirements files, `setup.cfg`, `setup.py` and `Pipfile`."""
 
-import configparser
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from memory_atlas.core.structured import read_toml
 from memory_atlas.repo.manifests.records import (
     Requirement,
     entries,
@@ -18,6 +17,9 @@ from memory_atlas.repo.manifests.records import (
 
 _MAX_LINE = 500
 _TRAILER = re.compile(r"\s(?:#|--|\\)|;")
+_INI_COMMENT = re.compile(r"^[ \t]*+(?:[#;].*)?\n", re.MULTILINE)
+_INI_SECTION = re.compile(r"^\[([\w.]++)[^\n]*", re.MULTILINE)
+_INI_OPTION = re.compile(r"^([ \t]{0,8}+)([\w.-]++)[ \t]*+[=:](.*+(?:\n\1[ \t].*+)*+)", re.MULTILINE)
 # A list ends where the next argument starts.
 _SETUP_LIST = re.compile(
     r"""(?i:require)\w{0,20} ?= ?[\[{]((?:"[^"\n]*+"|'[^'\n]*+'|(?!\b\w{1,40} ?=)[^"')])*+)"""
@@ -27,7 +29,7 @@ _SETUP_PYTHON = re.compile(r"""python_requires\s*=\s*["']([^"'\n]+)""")
 
 
 def read_pyproject(text: str) -> Iterator[Requirement]:
-    data = tomllib.loads(text)
+    data = read_toml(text)
     project, tool = table_at(data, "project"), table_at(data, "tool")
     yield from platform("python", text_at(project, "requires-python"))
     yield from platform("uv", text_at(tool, "uv", "required-version"))
@@ -61,15 +63,15 @@ def read_requirements(text: str) -> Iterator[Requirement]:
 
 
 def read_setup_cfg(text: str) -> Iterator[Requirement]:
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
-    try:
-        parser.read_string(text)
-    except configparser.Error as error:
-        raise ValueError(error.message) from error
-    yield from platform("python", parser.get("options", "python_requires", fallback=""))
-    lists = [parser.get("options", key, fallback="") for key in ("install_requires", "tests_require")]
-    if parser.has_section("options.extras_require"):
-        lists += parser["options.extras_require"].values()
+    """`configparser` would take the square of the length of a file with many faults."""
+    parts = _INI_SECTION.split(_INI_COMMENT.sub("", text))
+    sections = dict(zip(parts[1::2], parts[2::2], strict=True))
+    options, extras = (
+        {key: value.strip() for _, key, value in _INI_OPTION.findall(sections.get(name, ""))}
+        for name in ("options", "options.extras_require")
+    )
+    yield from platform("python", options.get("python_requires", ""))
+    lists = (options.get("install_requires", ""), options.get("tests_require", ""), *extras.values())
     yield from read_requirements("\n".join(lists))
 
 
@@ -82,7 +84,7 @@ def read_setup_py(text: str) -> Iterator[Requirement]:
 
 
 def read_pipfile(text: str) -> Iterator[Requirement]:
-    data = tomllib.loads(text)
+    data = read_toml(text)
     yield from pin("python", text_at(data, "requires", "python_version"))
     for section in ("dev-packages", "packages"):
         yield from entries(table_at(data, section))

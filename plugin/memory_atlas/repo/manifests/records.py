@@ -1,13 +1,17 @@
 """The record that every manifest is read into, and helpers for the readers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from memory_atlas.repo.manifests.ranges import VersionRange, parse_ranges
+from memory_atlas.text.secrets import mask
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
+
+MAX_LENGTH = 2_000_000
+_Result = TypeVar("_Result")
 
 
 class Ecosystem(StrEnum):
@@ -61,13 +65,23 @@ class Manifest(NamedTuple):
 
     ecosystem: Ecosystem
     requirements: tuple[Requirement, ...] = ()
-    is_readable: bool = True
-    """False for a malformed or huge file, which may require anything."""
+    problem: str = ""
+    """Why a malformed or huge file, which may require anything, was not read. It ends with the remedy."""
 
     @property
     def dependencies(self) -> dict[str, str]:
         """The version of each direct dependency, by name."""
         return {r.name: r.version for r in self.requirements if r.role is RequirementRole.DEPENDENCY}
+
+
+def read_or_problem(path: str, text: str, read: Callable[[], _Result]) -> _Result | str:
+    """What `read` makes of a manifest's text, or else a sentence on why it cannot be read."""
+    if len(text) > MAX_LENGTH:
+        return f"`{path}` is over the limit of {MAX_LENGTH:,} characters for a manifest. Split it."
+    try:
+        return read()
+    except (ValueError, SyntaxError) as error:  # Malformed XML raises a `SyntaxError`.
+        return f"`{path}` cannot be read: {mask(str(error))[:200]}. Correct it."
 
 
 def table_at(value: object, *keys: str) -> dict[str, object]:
@@ -110,7 +124,7 @@ def parse_xml(text: str) -> "Element":
     from xml.etree import ElementTree
 
     if "<!ENTITY" in text:
-        raise ValueError("Entities can multiply without end.")
+        raise ValueError("It declares entities, which can multiply without end")
     root = ElementTree.fromstring(text.lstrip())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

@@ -1,10 +1,9 @@
 """Files that pin tools: asdf's, mise's, those of one tool such as `.nvmrc`, and a Makefile's variables."""
 
-import json
 import re
-import tomllib
 from collections.abc import Iterator
 
+from memory_atlas.core.structured import read_json, read_toml
 from memory_atlas.repo.manifests.records import Requirement, pin, strings_in, table_at, text_at
 
 _NAMES = {"nodejs": "node", "golang": "go", "dotnet-core": "dotnet"}
@@ -39,7 +38,7 @@ def read_tool_versions(text: str) -> Iterator[Requirement]:
 
 
 def read_mise(text: str) -> Iterator[Requirement]:
-    for name, value in table_at(tomllib.loads(text), "tools").items():
+    for name, value in table_at(read_toml(text), "tools").items():
         for version in strings_in(value) or [text_at(value, "version")]:
             yield from _pin(re.split(r"[:/]", name)[-1], version)
 
@@ -51,7 +50,7 @@ def read_version_file(tool: str, text: str) -> Iterator[Requirement]:
 
 
 def read_fvm(text: str) -> list[Requirement]:
-    return pin("flutter", text_at(json.loads(text), "flutter"))
+    return pin("flutter", text_at(read_json(text), "flutter"))
 
 
 def read_variables(text: str) -> Iterator[Requirement]:
