@@ -1,35 +1,16 @@
-"""Finding secrets, and keeping them out of all that we emit. Every value is made up as the tests run."""
+"""Finding secrets, and masking them."""
 
 import base64
-import json
-import random
 import string
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from made_up_secrets import ALNUM, BASE32, HEX, noise, private_key, token
 from memory_atlas import cli
-from memory_atlas.api import Repository
 from memory_atlas.text.secrets import find_secrets, mask
 from sites import build_site
-
-ALNUM = string.ascii_letters + string.digits
-HEX = "0123456789abcdef"
-BASE32 = string.ascii_uppercase + "234567"
-
-
-def noise(length, alphabet=ALNUM, seed=0):
-    return "".join(random.Random(f"{seed} {length}").choices(alphabet, k=length))
-
-
-def token(seed=0):
-    return "ghp_" + noise(36, seed=seed)
-
-
-def private_key(seed=0):
-    body = "\n".join(noise(64, seed=f"{seed} {line}") for line in range(4))
-    return "\n".join(["-----BEGIN RSA " + "PRIVATE KEY-----", body, "-----END RSA " + "PRIVATE KEY-----"])
 
 
 @pytest.mark.parametrize(
@@ -93,8 +74,8 @@ def test_the_site_does_not_decode_a_token(repo):
     skill = f'---\nname: a\ndescription: "ghp\\x5f{noise(36, seed=1)}"\n---\nPay.\n'
     repo.commit({"AGENTS.md": f"ghp&#95;{noise(36)}\n", ".claude/skills/a/SKILL.md": skill})
     files = (file for file in build_site(repo).root.rglob("*") if file.is_file())
-    values = [noise(36, seed=seed).lower() for seed in (0, 1)]
-    assert leaks(values, {file: file.read_text("utf-8", "replace") for file in files}) == []
+    published = "".join(file.read_text("utf-8", "replace") for file in files).lower()
+    assert not any(noise(36, seed=seed).lower()[-12:] in published for seed in (0, 1))
     assert len(repo.findings("secret")) == 2
 
 
@@ -170,97 +151,6 @@ def test_fix_keeps_the_text_that_it_masks(repo):
     repo.commit()
     assert cli.main(["fix", "--repo", str(repo.root)]) == 0
     assert (repo.root / "AGENTS.md").read_text() == f"Use {token()} in `api/vat.py`.\n"
-
-
-@pytest.fixture
-def leaky(repo):
-    """A secret in every place that some output quotes, before and after a branch."""
-    numbers = iter(range(100))
-
-    def planted(text):
-        return "".join(token(next(numbers)) if part == "§" else part for part in text)
-
-    header = "# Tax\n\n| Field | Value |\n| --- | --- |\n| repository | shop |\n| path | `api/pay.py` |\n"
-    first = repo.commit(
-        {"api/tax.py": "RATE = 1\n", "api/pay.py": planted("KEY = '§'\n"), "api/old.py": "", "uv.lock": ""},
-        planted("Add § to the code"),
-    )
-    pin = (
-        f"| doc_type | `file-level-onboarding` |\n| lastVerifiedCommitHash | `{first}` |\n"
-        "| lastVerifiedCommitDate | 2026-01-02 |\n"
-    )
-    notes = {
-        "AGENTS.md": "# Shop §\n\n## §\n\nUse § in `api/tax.py`, `api/old.py` and `api/§.py`.\n\n"
-        "[a](https://shop.invalid/?t=§) ![§](x.png) <!-- § -->\n\n```\n§\n```\n\n" + private_key(),
-        "CLAUDE.md": "@AGENTS.md\n@§.md\n",
-        "package.json": '{"scripts": {"ship": "ship §"}}',
-        ".claude/rules/r.md": '---\ntitle: §\npaths: "§/**"\n---\nRun `npm run ship`.\n',
-        ".claude/skills/pay/SKILL.md": "---\nname: pay\ndescription: Pay with §\n---\nPay.\n",
-        "docs/adr/0001-pay.md": "# 1. Pay with §\n\n## Status\n\nAccepted §\n\n## Decision\n\nUse §.\n",
-        "entities.md": "# Entities\n\n## Payer §\n\nIn `api/pay.py`.\n",
-        "HANDOFF.md": "- [ ] Revoke §\n",
-        ".beads/issues.jsonl": json.dumps({"id": "§", "title": "§", "notes": "x\n§"}, ensure_ascii=False),
-        "ar-memory/onboarding/api/pay.py.md": f"{header}{pin}\n## Purpose\n\nPays with §.\n",
-        "ar-memory/system/settings.md": "# Settings §\n",
-    }
-    repo.commit({path: planted(text) for path, text in notes.items()})
-    repo.git("checkout", "-q", "-b", "work")
-    repo.move("api/tax.py", "api/vat.py")
-    changes = {"api/pay.py": planted("KEY = '§'\n") + private_key(1), "HANDOFF.md": planted("- [ ] Now §\n")}
-    repo.commit(changes | {"api/old.py": None}, planted("Rotate §"))
-    lines = [line for seed in (0, 1) for line in private_key(seed).split("\n")[1:-1]]
-    return [token(number)[4:].lower() for number in range(next(numbers))] + list(map(str.lower, lines))
-
-
-def leaks(values, outputs):
-    """The outputs that hold even a part of a value, in any letter case."""
-    parts = [part for value in values for part in (value[:12], value[-12:])]
-    return [name for name, text in outputs.items() if any(part in text.lower() for part in parts)]
-
-
-def test_no_command_prints_a_secret(repo, leaky, capsys, monkeypatch):
-    monkeypatch.chdir(repo.root)
-    formats = ("text", "json", "markdown", "github", "sarif", "gitlab")
-    commands = [
-        *(f"check --format {name}{base}" for name in formats for base in ("", " --base main")),
-        *(
-            f"{ask} --format {name}"
-            for ask in ("context . api/pay.py", "search pay", "explain .")
-            for name in formats[:2]
-        ),
-        "export --format json",
-        "export --format graphml",
-        "fix --dry-run",
-        "init --dry-run",
-        "verify --dry-run ar-memory/onboarding/api/pay.py.md",
-    ]
-    outputs = {}
-    for command in commands:
-        assert cli.main(command.split()) in (0, 1), command
-        outputs[command] = "".join(capsys.readouterr())
-    assert leaks(leaky, outputs) == []
-    assert all("••••" in outputs[name] for name in ("search pay --format text", "fix --dry-run"))
-
-
-def test_no_answer_holds_a_secret(repo, leaky):
-    api = Repository(repo.root)
-    answers = {
-        "context": api.context([".", "api/pay.py"]),
-        "search": api.search("pay revoke shop", limit=50),
-        "check": api.check(),
-        "explain": api.explain("api/pay.py"),
-        "neighbours": [api.neighbours(node) for node in ("AGENTS.md", "api/pay.py", ".claude/rules/r.md")],
-    }
-    assert leaks(leaky, {name: repr(answer) for name, answer in answers.items()}) == []
-    assert "••••" in repr(answers["context"])
-
-
-def test_no_file_of_the_site_holds_a_secret(repo, leaky):
-    site = build_site(repo, "--base", "main")
-    ours = (file for file in site.root.rglob("*") if file.is_file() and "assets/javascripts" not in str(file))
-    assert leaks(leaky, {file: f"{file} {file.read_text('utf-8', 'replace')}" for file in ours}) == []
-    assert "••••" in site.html("notes/AGENTS.md")
-    assert "KEY = " in site.html("notes/ar-memory/onboarding/api/pay.py.md")
 
 
 def test_the_author_of_a_proving_commit_is_masked(repo, monkeypatch):

@@ -23,7 +23,6 @@ from memory_atlas.pins.drift import MAX_DIFF_FILES, commits_since, diffs_since
 from memory_atlas.pins.passages.records import Judgment
 from memory_atlas.repo.arguments import repository_path
 from memory_atlas.reports.report import position_of
-from memory_atlas.text.secrets import mask
 from memory_atlas.text.terminal import notice, one_line, printable
 
 _MAX_COMMITS = 20
@@ -123,7 +122,7 @@ def _record_verdicts(options: argparse.Namespace, items: Sequence[object]) -> in
         plan = plan_verdicts(atlas, items, model=options.model, start=start)
     except BatchError as error:
         for problem in error.problems:
-            notice(mask(problem))
+            notice(problem)
         raise AtlasError(error.summary) from None
     print(plan.summary)
     _carry_out(atlas.project, plan.edits, "verdict", is_dry_run=options.dry_run)

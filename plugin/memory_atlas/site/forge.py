@@ -7,6 +7,7 @@ from urllib.parse import quote, urlsplit
 from memory_atlas.core.config import ForgeSettings
 from memory_atlas.repo.git import to_git
 from memory_atlas.repo.snapshot import Snapshot
+from memory_atlas.text.secrets import mask
 
 _SCP_STYLE = re.compile(r"(?:[^/]*@)?([^/:@]+):(?!//)(.+)")
 _HOST = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*")
@@ -101,7 +102,7 @@ def find_forge(
     default = git.ask("symbolic-ref", "--quiet", f"refs/remotes/{remote}/HEAD") or ""
     branch = default.removeprefix(f"refs/remotes/{remote}/") or git.ask("branch", "--show-current")
     kind = settings.kind or next((kind for kind, sign in _SIGNS.items() if sign.search(home)), "github")
-    return Forge(home=home, revision=snapshot.commit, branch=branch, routes=_BY_KIND[kind])
+    return Forge(home=home, revision=snapshot.commit, branch=branch and mask(branch), routes=_BY_KIND[kind])
 
 
 def web_address(remote: str) -> str | None:

@@ -38,6 +38,8 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 def notice(message: str) -> None:
-    """Print one line on stderr."""
+    """Print one line on stderr. An error may quote any file, so secrets are masked."""
+    from memory_atlas.text.secrets import mask  # Slow to import, and most runs have no notice.
+
     start = WIPE_LINE if is_interactive(sys.stderr) else ""  # A progress line may stand there.
-    print(f"{start}memory-atlas: {for_log(one_line(message))}", file=sys.stderr)
+    print(f"{start}memory-atlas: {for_log(one_line(mask(message)))}", file=sys.stderr)
