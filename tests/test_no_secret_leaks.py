@@ -177,4 +177,4 @@ def test_no_output_holds_a_secret(repo, capsys, monkeypatch):
         "AGENTS.md.json",
     )
     assert [name for name in masked if not re.search(r"••••|\\u2022", outputs[name])] == []
-    assert "KEY = " in outputs["site/memory/notes/ar-memory/onboarding/api/pay.py.md/index.html"]
+    assert "def charge_card" in outputs["site/memory/notes/ar-memory/onboarding/api/pay.py.md/index.html"]
