@@ -29,46 +29,47 @@ validation:
   anchors: warn
   omitted_files: warn
 
+# A released address that leads on to rules/hygiene.md.
+not_in_nav: /rules/audit.md
+
 nav:
-  - index.md
-  - Guide:
-      - notes.md
+  - Start here: index.md
+  - Guides:
       - site.md
-      - figures.md
-      - portal.md
       - ci.md
       - review.md
-      - fix.md
-      - audit.md
-      - decisions.md
-      - pins.md
-      - agents-remember.md
-      - worktrees.md
-      - agents.md
-      - context.md
-      - hooks.md
-      - search.md
-      - ask.md
-      - cross-references.md
-  - Rules:
-      - rules/index.md
-      - rules/references.md
-      - rules/commands.md
-      - rules/versions.md
-      - rules/names.md
-      - rules/snippets.md
-      - rules/coverage.md
-      - rules/decisions.md
-      - rules/pins.md
-      - rules/loading.md
-      - rules/audit.md
-      - rules/ignores.md
   - Reference:
       - commands.md
       - configuration.md
-      - reports.md
-      - exports.md
-      - api.md
-      - history.md
+      - Rules:
+          - All rules: rules/index.md
+          - rules/references.md
+          - rules/coverage.md
+          - rules/decisions.md
+          - rules/pins.md
+          - rules/loading.md
+          - rules/hygiene.md
+          - history.md
+      - Notes:
+          - notes.md
+          - decisions.md
+          - audit.md
+          - pins.md
+          - agents-remember.md
+          - worktrees.md
+      - The site:
+          - figures.md
+          - cross-references.md
+          - portal.md
+      - Agents and search:
+          - agents.md
+          - context.md
+          - search.md
+          - ask.md
+      - Formats and API:
+          - reports.md
+          - exports.md
+          - api.md
+      - accuracy.md
       - performance.md
       - safety.md

@@ -62,8 +62,7 @@ def test_an_editors_entry_works_from_any_folder_and_with_the_older_handshake(rep
 
 
 def test_the_manual_gives_each_tools_arguments_and_defaults(session):
-    docs = Path(__file__).parents[2] / "docs"
-    manual = "".join((docs / page).read_text(encoding="utf-8") for page in ("context.md", "ask.md"))
+    manual = (Path(__file__).parents[2] / "docs/ask.md").read_text(encoding="utf-8")
     for tool in session.portal.call(session.client.list_tools).tools:
         cell = re.search(rf"^\| `{tool.name}` \| (.*?) \|", manual, re.MULTILINE)[1]
         assert re.findall("`(.*?)`", cell) == [

@@ -26,7 +26,7 @@ def test_the_sample_review_is_what_the_command_prints(shop, run):
 
 
 def test_the_sample_baseline_has_the_layout_that_is_written():
-    sample = re.search(r"```json.*?\n(.*?)```", REVIEW, re.DOTALL)[1]
+    sample = re.search(r"```json.*?\n(.*?)```", REPORTS, re.DOTALL)[1]
     assert format_baseline(parse_baseline(sample.encode())) == sample
 
 
