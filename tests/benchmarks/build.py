@@ -1,6 +1,6 @@
 """Times `build`, with no cache, on generated repositories of pinned notes.
 
-python tests/benchmarks/build.py material   2,000 notes, against plain Material with navigation.prune
+python tests/benchmarks/build.py material   2,000 notes with code, against Material with pruning and highlighting
 python tests/benchmarks/build.py growth     2,000 and 20,000 notes, each in 100,000 files
 """
 
@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from pinned_repository import write_repository
+from pinned_repository import BODY, write_repository
 
 import memory_atlas
 from remember import NOTES
@@ -27,12 +27,26 @@ PLAIN_MATERIAL = f"""
 site_name: Shop
 docs_dir: shop/{NOTES}
 theme: {{name: material, features: [navigation.prune]}}
+markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 """
-USUAL_EXTENSIONS = """
-markdown_extensions:
-  [admonition, attr_list, def_list, footnotes, md_in_html, toc, pymdownx.details, pymdownx.highlight,
-   pymdownx.superfences, pymdownx.tabbed, pymdownx.tasklist]
+# Each note's code is its own, so that neither program gains by remembering a block.
+EXAMPLES = """### Examples
+
+```python
+def total_of(order, rate={number}):
+    lines = [item.cents * item.count for item in order.items if not item.is_free]
+    if not lines:
+        raise ValueError(f"Order {{order.id}} is empty")
+    # A refund passes the rate of its order.
+    return price_{number}(lines, rate)
+```
+
+```sh
+pytest -q -k "price_{number} and not slow" --maxfail=1
+```
+
 """
+BODY_WITH_CODE = BODY.replace("### Invariants", EXAMPLES + "### Invariants")
 RUNS = 3
 
 
@@ -57,7 +71,7 @@ def cost_of(folder, *arguments):
 
 
 def build(folder, notes, files=None):
-    write_repository(folder / "shop", notes, files=files)
+    write_repository(folder / "shop", notes, files=files, body=BODY_WITH_CODE)
     time.sleep(1)  # Git hashes every file that is no older than its index.
     subprocess.run(["git", "status", "--short"], cwd=folder / "shop", check=True)
     cost = cost_of(folder, "memory_atlas", "build", "--repo", "shop", "--out", "atlas")
@@ -71,12 +85,10 @@ def ratio(slow, fast):
 
 def material(folder):
     build(folder, 2000)
-    (folder / "bare.yml").write_text(PLAIN_MATERIAL)
-    (folder / "usual.yml").write_text(PLAIN_MATERIAL + USUAL_EXTENSIONS)
+    (folder / "mkdocs.yml").write_text(PLAIN_MATERIAL)
     commands = {
         "memory-atlas": ("memory_atlas", "build", "--repo", "shop", "--out", "site"),
-        "Material with no extensions": ("mkdocs", "build", "--quiet", "-f", "bare.yml"),
-        "Material with eleven usual extensions": ("mkdocs", "build", "--quiet", "-f", "usual.yml"),
+        "Material": ("mkdocs", "build", "--quiet"),
     }
     costs = {name: [] for name in commands}
     for _ in range(RUNS):  # In turns, since a machine's speed drifts.

@@ -38,7 +38,7 @@ BODY = """Prices the orders of one region with `price_{number}`, and rounds each
 - 2026-01-01T09:00: Written."""
 
 
-def write_repository(root, notes, *, files=None, seed=1):
+def write_repository(root, notes, *, files=None, seed=1, body=BODY):
     """Write `files` sources, of which the first `notes` have a note pinned to one of 50 commits.
 
     Each commit edits 1% of the sources, so about a fifth of the notes end up stale.
@@ -58,8 +58,8 @@ def write_repository(root, notes, *, files=None, seed=1):
     commits = _git(root, "rev-list", "main").split()
     memory = {"ar-memory/system/settings.json": settings(), "ar-memory/system/settings.md": "# Settings\n"}
     for number, source in enumerate(sources[:notes]):
-        body = BODY.format(number=number, source=source, neighbour=sources[number - 1])
-        memory[f"{NOTES}/{source}.md"] = file_note(source, chance.choice(commits), body)
+        text = body.format(number=number, source=source, neighbour=sources[number - 1])
+        memory[f"{NOTES}/{source}.md"] = file_note(source, chance.choice(commits), text)
     _git(root, "fast-import", "--quiet", stdin=_commit(COMMITS, memory, parent=commits[0]))
     _git(root, "reset", "-q", "--hard")
     return root
