@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from memory_atlas import cli
-from memory_atlas.plugin import standalone
+from memory_atlas.plugin import site_files
 from memory_atlas.plugin.output import replacing
-from memory_atlas.plugin.pages import AtlasPage
+from memory_atlas.site.site import Site
 from memory_atlas.text.progress import Progress
+from remember import NOTES, file_note, settings
 from repos import Repo
 from sites import BuiltSite, build_site
 
@@ -44,6 +45,27 @@ def test_two_clones_of_one_commit_give_the_same_bytes(demo_site, tmp_path):
     assert done.returncode == 0
     first, second = contents(demo_site.root), contents(tmp_path / "site")
     assert [name for name in first | second if first.get(name) != second.get(name)] == []
+
+
+def test_several_cores_write_the_same_site_as_one(repo, tmp_path):
+    areas = [f"area{number}" for number in range(site_files._PAGES_WORTH_WORKERS // 2)]
+    repo.commit({f"{area}/tax.py": f"RATE = '{area}'\n" for area in areas} | {"plan.gif": "GIF89a"})
+    pinned = repo.git("rev-parse", "HEAD").strip()
+    # Each stale note's page reads its source's old text from git, which the workers must not share.
+    repo.write(
+        {f"{NOTES}/{area}/tax.py.md": file_note(f"{area}/tax.py", pinned, "![](/plan.gif)") for area in areas}
+    )
+    repo.write({"ar-memory/system/settings.json": settings(), "ar-memory/system/settings.md": "# Settings\n"})
+    repo.commit({f"{area}/tax.py": "RATE = 2\n" for area in areas})
+
+    done = repo.run("build", "--out", tmp_path / "several")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site_files, "_PAGES_WORTH_WORKERS", float("inf"))
+        alone = build_site(repo)
+
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "<del>-RATE = &#39;area7&#39;</del>" in alone.html(f"notes/{NOTES}/area7/tax.py.md")
+    assert contents(tmp_path / "several") == contents(alone.root)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +116,7 @@ def test_an_interrupted_build_leaves_the_previous_site_whole(repo, monkeypatch):
             raise KeyboardInterrupt
         move(source, destination)
 
-    for interruption in ((AtlasPage, "render", press_ctrl_c), (shutil, "move", move_until_ctrl_c)):
+    for interruption in ((Site, "render_page", press_ctrl_c), (shutil, "move", move_until_ctrl_c)):
         with monkeypatch.context() as patch:
             patch.setattr(*interruption)
             assert cli.main(["build", "--repo", str(repo.root), "--out", str(site.root)]) == 130
@@ -134,7 +156,7 @@ def test_a_secret_in_a_symlink_or_codeowners_is_not_published(repo):
 def test_progress_counts_every_page(repo, monkeypatch):
     repo.commit(SHOP)
     step = Progress("")
-    monkeypatch.setattr(standalone, "progress", lambda _: nullcontext(step))
+    monkeypatch.setattr(site_files, "progress", lambda _: nullcontext(step))
 
     pages = len(list(build_site(repo).root.rglob("index.html")))
 

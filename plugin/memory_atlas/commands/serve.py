@@ -4,7 +4,7 @@ import argparse
 from contextlib import suppress
 
 from memory_atlas.commands.build import add_site_arguments, job_from
-from memory_atlas.plugin.standalone import serve_site
+from memory_atlas.plugin.preview import serve_site
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

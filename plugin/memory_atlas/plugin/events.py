@@ -3,11 +3,11 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from html import unescape
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -24,35 +24,27 @@ from memory_atlas.atlas.result import Atlas
 from memory_atlas.atlas.scan import scan
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.plugin.extension import AtlasExtension
-from memory_atlas.plugin.navigation import add_section
+from memory_atlas.plugin.navigation import SitePages
 from memory_atlas.plugin.options import Options
-from memory_atlas.plugin.pages import AtlasPage, ThemeFrames
+from memory_atlas.plugin.pages import AtlasPage, ThemeFrames, add_assets, with_mermaid
 from memory_atlas.plugin.watcher import Watcher
 from memory_atlas.review.compare import compare
 from memory_atlas.review.records import Review
 from memory_atlas.site import assets
-from memory_atlas.site.contents import pages_by_group
 from memory_atlas.site.downloads import downloads, late_downloads
 from memory_atlas.site.health import tally
 from memory_atlas.site.links import relative_to
 from memory_atlas.site.records import Download
 from memory_atlas.site.search.published import SiteSearch
 from memory_atlas.site.site import Site
-from memory_atlas.text.progress import Progress
 
 log = get_plugin_logger("memory-atlas")
 
 
 class MemoryAtlasPlugin(BasePlugin[Options]):
-    """Adds a section about the repository's notes to a site. `build` and `serve` pass in their own scan."""
+    """Adds a section about the repository's notes to a site."""
 
-    def __init__(
-        self, scanned: tuple[Atlas, Review | None] | None = None, step: Progress | None = None
-    ) -> None:
-        self._scanned = scanned
-        self._step = step or Progress("")
-        self._watcher: Watcher | None = None
-        self._page_counter: Iterator[AtlasPage] = iter(())
+    _watcher: Watcher | None = None
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         self._watcher = Watcher() if command == "serve" else None
@@ -65,7 +57,7 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
             raise PluginError("memory-atlas: it is listed twice under `plugins`. Keep one of the entries.")
         if _is_translation(config):
             return  # The scan and the settings of the first language stand.
-        atlas, review = self._scanned or self._scan(config)
+        atlas, review = self._scan(config)
         self.site = site = Site(
             atlas=atlas,
             name=unescape(config.site_name),
@@ -75,7 +67,6 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
             directory_urls=config.use_directory_urls,
             review=review,
             history=self.config.history,
-            step=self._step,
             diagrams=self.config.mermaid is not False,
         )
         # Information, not warnings: `--strict` passes whatever the notes hold, and `check` is the gate.
@@ -83,9 +74,7 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
             log.info(notice)
         log.info(tally(atlas))
 
-        config.theme.dirs.append(str(assets.OVERRIDES / "theme"))
-        _insert_once(config.extra_css, f"{site.section}/atlas.css", at=0)
-        _insert_once(config.extra_javascript, f"{site.section}/atlas.js", at=len(config.extra_javascript))
+        add_assets(config, site.section)
         others = [item for item in config.markdown_extensions if not isinstance(item, AtlasExtension)]
         config.markdown_extensions = [*others, AtlasExtension(site, self._warn)]  # type: ignore[list-item]
 
@@ -98,17 +87,9 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
         user_pages = files.documentation_pages()
         self._search = SiteSearch(site)
         self._own_pages = _repository_paths(user_pages, site.project.snapshot.root)
-        self._groups = {
-            group: [AtlasPage(site, page, config) for page in pages]
-            for group, pages in pages_by_group(site).items()
-        }
-        self._pages = [page for pages in self._groups.values() for page in pages]
-        self._home = None if user_pages else AtlasPage(site, self._pages[0].record, config, is_home=True)
-        self._all_pages = [*self._pages, self._home] if self._home else self._pages
-        steps = (self._step.through(f"{verb} pages", self._all_pages) for verb in ("Rendering", "Writing"))
-        self._page_counter = chain(*steps)
+        self._pages = SitePages(site, config, with_home=not user_pages)
         taken = {file.dest_uri: file for file in files if not file.inclusion.is_excluded()}
-        for page in self._all_pages:
+        for page in self._pages.all:
             if clash := taken.get(page.file.dest_uri) or files.src_uris.get(page.file.src_uri):
                 remedy = "Set the plugin's `section` to another name."
                 raise PluginError(f"memory-atlas: {clash.src_uri} is where one of its pages goes. {remedy}")
@@ -118,23 +99,14 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
                     f"memory-atlas: {page.file.dest_uri!a} cannot be written in ASCII. {remedy}"
                 )
             files.append(page.file)
-        bundles = {"atlas.css": assets.stylesheet(), "atlas.js": assets.script()}
-        if script := self.config.mermaid_file:
-            bundles["mermaid.js"] = script.read_text("utf-8")
-        _add_downloads(
-            (Download(f"{site.section}/{name}", text) for name, text in bundles.items()), files, config
-        )
+        _add_downloads(assets.bundles(site.section, self.config.mermaid_file), files, config)
         reserved = "objects.inv" if "mkdocstrings" in config.plugins else None  # That plugin writes it.
         _add_downloads((item for item in downloads(site) if item.path != reserved), files, config)
 
     @event_priority(-101)  # After the plugins that build the navigation anew.
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        if not self.config.enabled:
-            return
-        add_section(nav, self.config.title, self._groups)
-        if self._home:
-            nav.homepage = self._home
-            self._home.parent = self._pages[0]  # type: ignore[assignment]
+        if self.config.enabled:
+            self._pages.add_to(nav, self.config.title)
 
     def on_pre_page(self, page: MkDocsPage, /, *, config: MkDocsConfig, files: Files) -> None:
         self._source = page.file.src_uri
@@ -146,14 +118,12 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
 
     @event_priority(-100)  # After the plugins that read a page's content.
     def _finish_content(self, html: str, /, *, page: MkDocsPage, config: MkDocsConfig, files: Files) -> str:
-        next(self._page_counter, None)
-        if self.config.enabled and self.config.mermaid_file and '<pre class="mermaid">' in html:
-            # Material fetches Mermaid from a CDN unless it is there already.
-            html += f'<script src="{self.site.links.download("mermaid.js")}"></script>'
+        if self.config.enabled:
+            html = with_mermaid(html, self.site, self.config.mermaid_file)
         html = relative_to(html, page.url)
         if not isinstance(page, AtlasPage):
             return html
-        if page is not self._home:
+        if not page.is_home:
             self._search.add(page.record)
         if (note := page.record.note) and note.entry is None:  # Entries share their file's parsed document.
             note.document.release()
@@ -172,7 +142,6 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
             page.unpack()
 
     def on_post_page(self, output: str, /, *, page: MkDocsPage, config: MkDocsConfig) -> str:
-        next(self._page_counter, None)
         if isinstance(page, AtlasPage):
             page.content = ""  # It is written now, and thousands of pages would fill memory.
             return "" if _is_translation(config) else output  # MkDocs writes no empty page.
@@ -201,7 +170,7 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
             return
         index = json.loads(file.read_text("utf-8"))
         # MkDocs' own search plugin, unlike Material's, cannot be told to leave a page out.
-        our_urls = {page.url for page in self._all_pages}
+        our_urls = {page.url for page in self._pages.all}
         index["docs"] = [
             entry for entry in index["docs"] if entry["location"].partition("#")[0] not in our_urls
         ]
@@ -239,12 +208,6 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
 def _is_translation(config: MkDocsConfig) -> bool:
     """Whether `i18n` is building a further language, whose pages link to the section of the first."""
     return bool(getattr(config.plugins.get("i18n"), "building", False))
-
-
-def _insert_once(items: list[Any], item: str, *, at: int) -> None:
-    """Idempotent, since `mkdocs gh-deploy` and other tools may run `on_config` twice on one config."""
-    if item not in items:
-        items.insert(at, item)
 
 
 def _add_downloads(items: Iterable[Download], files: Files, config: MkDocsConfig) -> None:

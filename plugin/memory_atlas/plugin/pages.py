@@ -3,6 +3,7 @@
 import zlib
 from copy import copy
 from html import escape
+from pathlib import Path
 
 from jinja2 import pass_context
 from jinja2.runtime import Context
@@ -12,6 +13,7 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import TableOfContents, get_toc
 
 from memory_atlas.site.anchors import safe_anchor
+from memory_atlas.site.assets import OVERRIDES
 from memory_atlas.site.links import relative_to
 from memory_atlas.site.records import Page
 from memory_atlas.site.site import Site
@@ -35,6 +37,7 @@ class AtlasPage(MkDocsPage):
         super().__init__(escape(visible(record.title)).replace("\\", "&#92;"), file, config)
         self.site = site
         self.record = record
+        self.is_home = is_home
         if len(site.project.history) > 1 and (date := site.project.history.commit(1).date)[0].isdigit():
             self.update_date = date  # The sitemap would otherwise differ from day to day.
         if record.is_redirect:  # Out of the sitemap, and so out of instant navigation.
@@ -47,6 +50,7 @@ class AtlasPage(MkDocsPage):
 
     def read_source(self, config: MkDocsConfig) -> None:
         self.markdown = ""
+        self.toc = _title_only_toc(str(self.title))
         self.meta = {"title": self.title, "hide": ["toc"], "search": {"exclude": True}}
         if self.record.parent is not None:
             self.meta["template"] = _BARE_TEMPLATE if self.record.is_redirect else _FRAME_TEMPLATE
@@ -55,7 +59,6 @@ class AtlasPage(MkDocsPage):
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         self.content = relative_to(str(self.site.render_page(self.record)), self.url)
-        self.toc = _title_only_toc(str(self.title))
         if (note := self.record.note) and note.is_markdown and note.entry is None:
             self.present_anchor_ids = set(map(safe_anchor, note.document.anchors))
 
@@ -71,6 +74,22 @@ class AtlasPage(MkDocsPage):
 
     def unpack(self) -> None:
         self.content = zlib.decompress(self._packed).decode("utf-8")
+
+
+def add_assets(config: MkDocsConfig, section: str) -> None:
+    """Give the theme our templates, styles and script. Tools such as `mkdocs gh-deploy` may do so twice."""
+    config.theme.dirs.append(str(OVERRIDES / "theme"))
+    if (stylesheet := f"{section}/atlas.css") not in config.extra_css:
+        config.extra_css.insert(0, stylesheet)
+    if (script := f"{section}/atlas.js") not in config.extra_javascript:
+        config.extra_javascript.append(script)
+
+
+def with_mermaid(html: str, site: Site, local_copy: Path | None) -> str:
+    """A page's content, with any local copy of Mermaid that it needs. Material would fetch one from a CDN."""
+    if local_copy and '<pre class="mermaid">' in html:
+        return f'{html}<script src="{site.links.download("mermaid.js")}"></script>'
+    return html
 
 
 class ThemeFrames:

@@ -1,12 +1,23 @@
 """The templates, styles and scripts in `overrides/`."""
 
+from collections.abc import Iterator
 from pathlib import Path
+
+from memory_atlas.site.records import Download
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the folder inside the package, and a checkout has it at the top.
 OVERRIDES = (
     _PACKAGE / "overrides" if (_PACKAGE / "overrides").is_dir() else _PACKAGE.parent.parent / "overrides"
 )
+
+
+def bundles(section: str, mermaid: Path | None) -> Iterator[Download]:
+    """The styles and scripts that pages load."""
+    yield Download(f"{section}/atlas.css", stylesheet())
+    yield Download(f"{section}/atlas.js", script())
+    if mermaid:
+        yield Download(f"{section}/mermaid.js", mermaid.read_text("utf-8"))
 
 
 def stylesheet() -> str:

@@ -17,10 +17,19 @@ _DATA = {
     "Findings and the state of each note": "report.json",
     "The graph of notes and code": "graph.json",
 }
+FOLDER_DOWNLOADS = {"map": coverage_map.data_files, "graph": graph.data_files}
+"""What makes the data in each of these folders of the section."""
 
 
 def downloads(site: Site) -> Iterator[Download]:
     """Every published file that is not a page. One that the site already has is not replaced."""
+    yield from reports(site)
+    for make in FOLDER_DOWNLOADS.values():
+        yield from make(site)
+
+
+def reports(site: Site) -> Iterator[Download]:
+    """The files for other programs, which lie at the top of the section or of the site."""
     atlas, section = site.atlas, site.section
     yield Download(f"{section}/report.json", json.render(Report(atlas=atlas, findings=atlas.findings)))
     yield Download(f"{section}/graph.json", as_json(atlas))
@@ -30,13 +39,16 @@ def downloads(site: Site) -> Iterator[Download]:
     yield from _listings(site, "")
     yield from _listings(site, f"{section}/")
     yield from changes.data_files(site)
-    yield from coverage_map.data_files(site)
-    yield from graph.data_files(site)
 
 
 def late_downloads(site: Site) -> Iterator[Download]:
     """The files that are written once the pages are."""
-    yield from paths.data_files(site)
+    yield from paths.data_files(site, paths.number_pieces(site))
+    yield from markdown_copies(site)
+
+
+def markdown_copies(site: Site) -> Iterator[Download]:
+    """The text of each note, beside its page."""
     pages = set(map(site.links.note_address, site.project.notes.values()))
     for note in site.project.notes.values():
         # An entry of the same name has its page there.

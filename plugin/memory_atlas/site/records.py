@@ -1,6 +1,6 @@
 """What a view hands to the site."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from memory_atlas.notes.records import Note
@@ -14,7 +14,8 @@ class Page:
     """Its folder within the section, such as `graph`. The dashboard's is empty."""
     title: str
     template: str
-    context: Mapping[str, object] = field(default_factory=dict)
+    context: Mapping[str, object] | Callable[[], Mapping[str, object]] = field(default_factory=dict)
+    """The template's variables or, where they take long to work out, a function that gives them."""
     summary: str = ""
     """A sentence that stands under the title, and in search results."""
     parent: str | None = None

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
-from types import SimpleNamespace
-from typing import Any, TypeVar, cast
+from types import CodeType, SimpleNamespace
+from typing import Any, ClassVar, TypeVar, cast
 from urllib.parse import quote, unquote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from memory_atlas.atlas.result import Atlas
@@ -104,7 +105,8 @@ class Site:
 
     def render_page(self, page: Page) -> Markup:
         """A page's HTML, without the theme."""
-        return self.render(page.template, page=page, **page.context)
+        context = page.context() if callable(page.context) else page.context
+        return self.render(page.template, page=page, **context)
 
     @cached_property
     def _templates(self) -> Environment:
@@ -113,6 +115,7 @@ class Site:
             loader=FileSystemLoader(OVERRIDES / "templates"),
             autoescape=True,
             auto_reload=False,
+            bytecode_cache=_CompiledTemplates(),
             optimized=False,  # Folding constants takes longer than it saves.
             finalize=_shown,
             undefined=StrictUndefined,
@@ -132,6 +135,18 @@ class Site:
         cached = {name: lru_cache(maxsize=4096)(macros[name]) for name in _REPEATED_MACROS}
         templates.globals["ui"] = SimpleNamespace(**macros | cached)
         return templates
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Shared by all sites in a process, so that `serve` compiles a template once."""
+
+    _code: ClassVar[dict[tuple[str, str], CodeType | None]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
 
 
 def _shown(value: object) -> object:

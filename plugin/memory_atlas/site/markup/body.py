@@ -62,6 +62,13 @@ def render_body(site: Site, note: Note) -> Body:
     return Body(Markup(html), annotations.marked)
 
 
+def body_html(site: Site, note: Note) -> str:
+    """The text that a note's page shows, which is rendered only if the page has not been. A pointer has none."""
+    if note.alias_of:
+        return ""
+    return site.bodies.get(note.id) if note.id in site.bodies.packed else str(render_body(site, note).html)
+
+
 def _markdown(note: Note, writer: Writer, annotations: Annotations, end: int) -> str:
     document = note.document
     if note.entry is not None:

@@ -19,17 +19,17 @@ class SiteSearch:
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._lines: list[str] = []  # As JSON, the records take half the memory.
+        self.lines: list[str] = []  # As JSON, the records take half the memory.
 
     def add(self, page: Page) -> None:
         if record := search_record(self._site, page):
-            self._lines.append(record.to_json() + "\n")
+            self.lines.append(record.to_json() + "\n")
 
     def downloads(self) -> Iterator[Download]:
         """The records for other programs, and the index for our script."""
         site = self._site
-        yield Download(f"{site.section}/search.jsonl", "".join(self._lines))
-        records = map(SearchRecord.from_json, self._lines)
+        yield Download(f"{site.section}/search.jsonl", "".join(self.lines))
+        records = map(SearchRecord.from_json, self.lines)
         listed = {from_root(site.links.file("")): site.links.browsable}
         for name, text in build_index(records, root="../" * (site.section.count("/") + 2), paths=listed):
             yield Download(f"{site.section}/search/{name}", text)
@@ -39,8 +39,8 @@ class SiteSearch:
 
         `own_pages` are the paths of notes that the site indexes already, as its own pages.
         """
-        share = max(THEME_BUDGET // len(self._lines) - _COST_OF_AN_ENTRY, 0)
-        for record in map(SearchRecord.from_json, self._lines):
+        share = max(THEME_BUDGET // len(self.lines) - _COST_OF_AN_ENTRY, 0)
+        for record in map(SearchRecord.from_json, self.lines):
             if record.passages and record.path.partition("#")[0] not in own_pages:
                 body = "\n".join(passage.text for passage in record.passages)[:share]
                 # Themes do not split words at a slash, and Material shows only the paragraphs that match.

@@ -29,7 +29,7 @@ def pages(site: Site) -> Iterator[Page]:
         title="What changed",
         summary="The latest commits that changed a note or a decision, or broke one.",
         template="changes.html",
-        context={"feed": site.shared(feed_of), "atom": _ATOM},
+        context=lambda: {"feed": site.shared(feed_of), "atom": _ATOM},
     )
 
 

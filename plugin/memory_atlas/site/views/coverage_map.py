@@ -45,7 +45,7 @@ def pages(site: Site) -> Iterator[Page]:
         title="Coverage map",
         template="coverage_map.html",
         summary="How near the nearest note is to each source file. Choose a folder to go into it.",
-        context={"figure": figure(site, is_page=True)},
+        context=lambda: {"figure": figure(site, is_page=True)},
     )
 
 

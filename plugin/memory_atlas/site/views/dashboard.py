@@ -43,6 +43,12 @@ class Stat:
 
 def pages(site: Site) -> Iterator[Page]:
     """The dashboard."""
+    yield Page(
+        address="", title="Dashboard", template="dashboard.html", context=lambda: site.shared(_context)
+    )
+
+
+def _context(site: Site) -> dict[str, object]:
     atlas = site.atlas
     notes, totals = real_notes(atlas), totals_of(atlas)
     states = Counter((atlas.state(note), state_label(atlas, note)) for note in notes)
@@ -50,7 +56,7 @@ def pages(site: Site) -> Iterator[Page]:
     for item in atlas.unchecked:
         unchecked.setdefault(item.reason, []).append(item.rule)
     fix_first = _fix_first(atlas)
-    context = {
+    return {
         "totals": totals,
         "states": sorted(states.items(), key=lambda item: (item[0][0].rank, item[0][1])),
         "recent": _latest_news(site.shared(feed_of)),
@@ -63,7 +69,6 @@ def pages(site: Site) -> Iterator[Page]:
         "unchecked": unchecked,
         "dashboard_map": dashboard_map,
     }
-    yield Page(address="", title="Dashboard", template="dashboard.html", context=context)
 
 
 def _stat(atlas: Atlas, totals: Totals, category: Category) -> Stat:

@@ -7,12 +7,14 @@ other path together from pieces of HTML, each of which is published once however
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from memory_atlas.repo.paths import parent_of
 from memory_atlas.site.data import data_file
 from memory_atlas.site.links import from_root, relative_to
+from memory_atlas.site.markup.body import body_html
 from memory_atlas.site.records import Download, Page
 from memory_atlas.site.shards import ShardedTable, script_order
 from memory_atlas.site.site import Site
@@ -55,7 +57,7 @@ class PathViews:
 
 def pages(site: Site) -> Iterator[Page]:
     """The pages of folders, and the page that shows any other path."""
-    context = {"pieces": site.shared(PathViews).of_folder}
+    context = {"pieces": lambda path: site.shared(PathViews).of_folder(path)}
     for path, address in site.links.folder_addresses.items():
         yield Page(
             address=address,
@@ -73,32 +75,34 @@ def pages(site: Site) -> Iterator[Page]:
     )
 
 
-def data_files(site: Site) -> Iterator[Download]:
-    """The numbered pieces, the numbers for each path, and the text of each note that is listed."""
-    views, here = site.shared(PathViews), from_root(site.links.page(_ADDRESS))
+class NumberedPieces(NamedTuple):
+    """The tables of pieces and of each path's pieces, and the ids of the notes that those list."""
+
+    files: list[tuple[str, str]]
+    first_keys: dict[str, object]
+    listed: list[str]
+
+
+def number_pieces(site: Site) -> NumberedPieces:
+    """Render the view of every path."""
+    views = site.shared(PathViews)
     numbers: dict[Markup, int] = {}
 
     def numbered(path: str) -> tuple[str, list[int]]:
         pieces = views.of_folder(path[:-1]) if path.endswith("/") else views.of_file(path)
         return path, [numbers.setdefault(piece, len(numbers)) for piece in pieces]
 
-    # Generators, so that each runs only after all paths are numbered.
-    def pieces_so_far() -> Iterator[tuple[int, Markup]]:
-        yield from enumerate(numbers)
+    paths, pieces = ShardedTable[str]("paths"), ShardedTable[int]("pieces")
+    files = list(paths.files(map(numbered, sorted(["/", *site.links.browsable], key=script_order))))
+    files += pieces.files(enumerate(numbers))
+    listed = sorted((note.id for note in views.applying.listed), key=script_order)
+    return NumberedPieces(files, {table.name: table.first_keys for table in (paths, pieces)}, listed)
 
-    def texts() -> Iterator[tuple[str, str]]:
-        for note in sorted(views.applying.listed, key=lambda note: script_order(note.id)):
-            yield note.id, site.bodies.get(note.id)
 
-    paths, pieces, notes = (
-        ShardedTable[str]("paths"),
-        ShardedTable[int]("pieces"),
-        ShardedTable[str]("notes"),
-    )
-    for name, text in chain(
-        paths.files(map(numbered, sorted(["/", *site.links.browsable], key=script_order))),
-        pieces.files(pieces_so_far()),
-        notes.files(texts()),
-    ):
+def data_files(site: Site, numbered: NumberedPieces) -> Iterator[Download]:
+    """The numbered pieces, the numbers for each path, and the text of each note that is listed."""
+    here, notes = from_root(site.links.page(_ADDRESS)), ShardedTable[str]("notes")
+    texts = ((note_id, body_html(site, site.project.notes[note_id])) for note_id in numbered.listed)
+    for name, text in chain(numbered.files, notes.files(texts)):
         yield Download(f"{site.section}/{_ADDRESS}/{name}", relative_to(text, here))
-    yield data_file(site, _ADDRESS, "manifest", {t.name: t.first_keys for t in (paths, pieces, notes)})
+    yield data_file(site, _ADDRESS, "manifest", numbered.first_keys | {notes.name: notes.first_keys})
