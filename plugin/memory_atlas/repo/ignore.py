@@ -1,58 +1,74 @@
 """The repository's `.gitignore` files, read from the snapshot.
 
 `git check-ignore` would add each user's own excludes and look at the disk, so one commit would give
-different findings on different machines.
+different findings on different machines. Libraries turn a pattern into one regular expression, which a
+line of thirty characters can keep busy for hours.
 """
 
-import contextlib
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from memory_atlas.repo.paths import folders_above, parent_of
+from memory_atlas.core.globs import MAX_LENGTH, Glob
+from memory_atlas.repo.paths import folders_above, name_of
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+# A line without the spaces at its end, unless a backslash keeps one.
+_PATTERN = re.compile(r"(?P<negation>!?+)(?P<glob>(?: *+(?:\\.|[^\\ ]))++) *+")
+
+
+class _Pattern(NamedTuple):
+    glob: Glob
+    is_negated: bool
+    is_for_folders: bool
+    is_anchored: bool
+    """Whether it matches a path from the folder of its `.gitignore`. Otherwise it matches a name at any depth."""
 
 
 class IgnoreRules:
     """Tells whether git would ignore a path that need not exist."""
 
     def __init__(self, read: Callable[[str], str | None]) -> None:
-        self._read = read
-        self._specs: dict[str, GitIgnoreSpec | None] = {}
+        self._patterns = cache(lambda folder: _parse(read(f"{folder}/.gitignore".lstrip("/")) or ""))
+        self._matches = lru_cache(maxsize=4096)(self._match)
 
     def ignores(self, path: str) -> bool:
         """Whether a path is ignored, as a file or as a folder."""
+        path = path.rstrip("/")
         if not path:
             return False
         # A pattern such as `out/*` leaves the folder itself alone, yet git will never hold it.
-        return self._decide(path) or self._decide(path + "/") or self._decide(path + "/_")
+        inside = f"{path}/_"
+        return (
+            any(self._matches(folder, is_folder=True) for folder in folders_above(inside) if folder)
+            or self._matches(path, is_folder=False)
+            or self._matches(inside, is_folder=False)
+        )
 
-    def _decide(self, path: str) -> bool:
-        for folder in folders_above(path.rstrip("/")):
-            spec = self._spec(folder)
-            verdict = spec.check_file(path[len(folder) :].lstrip("/")).include if spec else None
-            if verdict is not None:
-                return verdict or self._is_in_ignored_folder(path)
+    def _match(self, path: str, *, is_folder: bool) -> bool:
+        """Whether the last pattern that matches, in the nearest file that has one, ignores the path itself."""
+        name = name_of(path)
+        for folder in folders_above(path):
+            relative = path[len(folder) :].lstrip("/")
+            for glob, is_negated, is_for_folders, is_anchored in self._patterns(folder):
+                if (is_folder or not is_for_folders) and glob.matches(relative if is_anchored else name):
+                    return not is_negated
         return False
 
-    def _is_in_ignored_folder(self, path: str) -> bool:
-        folder = parent_of(path.rstrip("/"))
-        return bool(folder) and self._decide(folder + "/")
 
-    def _spec(self, folder: str) -> "GitIgnoreSpec | None":
-        if folder not in self._specs:
-            text = self._read(f"{folder}/.gitignore" if folder else ".gitignore")
-            self._specs[folder] = _compile(text.split("\n")) if text else None
-        return self._specs[folder]
+def _parse(text: str) -> list[_Pattern]:
+    """A file's patterns, last first. Git passes over a malformed one, and so do we."""
+    patterns = []
+    for line in reversed(text.split("\n")):
+        match = len(line) <= MAX_LENGTH and not line.startswith("#") and _PATTERN.fullmatch(line)
+        if not match:
+            continue
+        written = match["glob"].removesuffix("/")
+        if {"", "."}.isdisjoint(written.removeprefix("/").split("/")):
+            glob = Glob(re.sub(r"\\(.)", _literal, written.replace("[^", "[!")))
+            patterns.append(_Pattern(glob, bool(match["negation"]), written != match["glob"], "/" in written))
+    return patterns
 
 
-def _compile(lines: list[str]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec  # Slow to import, and a repository with no faults never gets here.
-
-    patterns: list[Any] = []
-    for line in lines:
-        with contextlib.suppress(ValueError, re.error):  # Git passes over a malformed pattern, and so do we.
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return GitIgnoreSpec(patterns)
+def _literal(escaped: re.Match[str]) -> str:
+    return f"[{escaped[1]}]" if escaped[1] in "*?[" else escaped[1]

@@ -1,0 +1,57 @@
+"""`.gitignore` files are read as git reads them."""
+
+import subprocess
+from itertools import product
+from random import Random
+
+from memory_atlas.repo.ignore import IgnoreRules
+
+NAMES = ["a", "b.py", "out", "a b", "#a", "!a", "*", "a "]
+SEGMENTS = [
+    *NAMES,
+    "**",
+    "*.py",
+    "?",
+    "[ab]",
+    "[!a]*",
+    "[^a]",
+    "[z-a]",
+    r"\#a",
+    r"\!a",
+    r"\*",
+    r"a\ ",
+    ".",
+    "x\\",
+]
+PATHS = ["/".join(names) for depth in (1, 2) for names in product(NAMES, repeat=depth)]
+PATHS += [f"a/{path}" for path in PATHS]
+
+
+def random_file(random):
+    def line():
+        glob = "/".join(random.choices(SEGMENTS, k=random.choice([1, 1, 2, 3])))
+        return random.choice(["", "", "/", "!", "!/"]) + glob + random.choice(["", "", "/", "  "])
+
+    return "\n".join(line() for _ in range(random.randint(1, 5)))
+
+
+def test_random_patterns_ignore_what_git_does(repo):
+    random = Random(1)
+    # A path counts as ignored if it would be as a file, or if a file in it would be.
+    asked = "".join(f"./{path}\0./{path}/_\0" for path in PATHS)
+    for _ in range(60):
+        files = {".gitignore": random_file(random), "a/.gitignore": random_file(random)}
+        repo.write({path: text.encode() for path, text in files.items()})
+        command = ["git", "check-ignore", "--stdin", "-z"]
+        answer = subprocess.run(command, cwd=repo.root, input=asked, capture_output=True, text=True).stdout
+        expected = {path[2:].removesuffix("/_") for path in answer.split("\0") if path}
+        # On disk, git can see that `a` is a folder.
+        assert set(filter(IgnoreRules(files.get).ignores, PATHS)) - {"a"} == expected - {"a"}, files
+
+
+def test_a_pattern_of_many_stars_is_matched_without_backtracking():
+    rules = IgnoreRules({".gitignore": "*a" * 30 + "*b*\n" + "**/a/" * 30 + "b\n"}.get)
+    assert not rules.ignores("b" + "a" * 100)
+    assert rules.ignores("src/" + "a" * 100 + "b")
+    assert not rules.ignores("b/" + "a/" * 60 + "c")
+    assert rules.ignores("a/" * 60 + "b")
