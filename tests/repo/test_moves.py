@@ -36,3 +36,24 @@ def test_creation_is_followed_through_moves_and_merges(repo):
     repo.git("merge", "-q", "--no-ff", "--no-edit", "topic")
     repo.commit({"adr/0001-tax.md": None, "docs/adr/0001-tax.md": TEXT + "More.\n"})
     assert moves(repo).creation("docs/adr/0001-tax.md").id == created
+
+
+def test_each_of_many_namesakes_is_followed_through_one_commit(repo):
+    old = {f"src/part{number}/index.py": f"part_{number} = 'the whole of it'\n" for number in range(80)}
+    repo.commit(old)
+    repo.commit(dict.fromkeys(old) | {path.replace("src", "lib"): f"{text}x\n" for path, text in old.items()})
+    assert list(map(moves(repo).destination, old)) == [path.replace("src", "lib") for path in old]
+
+
+def test_a_rewritten_file_has_a_successor_only_if_one_of_many_is_like_it(repo):
+    gone = ["src/cart.py", "src/tax_rates.py", "src/mail_queue.py"]
+    repo.commit({path: f"# {path}\n" for path in gone})
+    new = [
+        "cart.go",
+        "tax_table.py",
+        "mail_in.py",
+        "mail_out.py",
+        *(f"part{number}.py" for number in range(80)),
+    ]
+    repo.commit(dict.fromkeys(gone) | {f"src/{name}": f"// {name}\n" for name in new})
+    assert list(map(moves(repo).likely_successor, gone)) == ["src/cart.go", "src/tax_table.py", None]

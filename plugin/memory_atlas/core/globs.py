@@ -6,7 +6,7 @@ Globs come from untrusted notes, so they are matched a segment at a time with `f
 import fnmatch
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import bracex
 
@@ -39,7 +39,12 @@ class Glob:
         )
         if segments[-1:] == ["**"]:
             segments[-1:] = ["*", "**"]  # `a/**` is what lies inside `a`, not `a` itself.
-        self._tests = [_segment_test(part) for part in segments]
+        self._segments = segments
+
+    @cached_property
+    def _tests(self) -> list[_SegmentTest]:
+        """Compiled on first use, since most expansions of a glob's braces are never tried in full."""
+        return [_segment_test(part) for part in self._segments]
 
     def matches(self, path: str) -> bool:
         """Whether the glob matches the whole path."""
@@ -55,14 +60,17 @@ class Glob:
 @lru_cache(maxsize=4096)
 def compile_glob(pattern: str) -> tuple[Glob, ...]:
     """One glob for each expansion of the braces. Raises `GlobError` past the limits."""
+    return tuple(map(Glob, expand_braces(pattern, MAX_EXPANSIONS)))
+
+
+def expand_braces(pattern: str, limit: int) -> list[str]:
+    """Raises `GlobError` for a pattern that is too long, or that stands for more than `limit`."""
     if len(pattern) > MAX_LENGTH:
         raise GlobError(f"a glob is longer than {MAX_LENGTH:,} characters")
-    if "{" not in pattern:
-        return (Glob(pattern),)
     try:
-        return tuple(Glob(item) for item in bracex.expand(pattern, limit=MAX_EXPANSIONS))
+        return bracex.expand(pattern, limit=limit) if "{" in pattern else [pattern]
     except (bracex.ExpansionLimitException, RecursionError):
-        raise GlobError(f"a glob expands to more than {MAX_EXPANSIONS:,} patterns") from None
+        raise GlobError(f"a glob expands to more than {limit:,} patterns") from None
 
 
 def at_any_depth(pattern: str) -> str:

@@ -5,19 +5,41 @@ untracked files. This asks the same question, half of the content in common, of 
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from itertools import pairwise
 
 from memory_atlas.repo.branches import Branches
 from memory_atlas.repo.history import Change, Commit, History
-from memory_atlas.repo.paths import extension_of, is_within, name_of
+from memory_atlas.repo.paths import extension_of, name_of, parent_of
+from memory_atlas.text.similar import TokenIndex
 
 _LEAST_SIMILARITY = 0.5
 _MAX_CANDIDATES = 60
 _MAX_HOPS = 20
 _MAX_BYTES = 200_000
 _WORD = re.compile(r"[^\W_]+")
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+
+
+class _ChangedFiles:
+    """The files that one commit added, or those that it deleted, indexed since there may be thousands."""
+
+    def __init__(self, changes: Iterable[Change], words_of: Callable[[str], Iterable[str]]) -> None:
+        self._words_of = words_of
+        self.changes = {change.path: change for change in changes}
+        self._groups = cache(self._group)
+
+    def sharing(self, key: Callable[[Change], Hashable], change: Change) -> TokenIndex:
+        """The paths of those that have the same key as another change."""
+        return self._groups(key).get(key(change)) or TokenIndex((), self._words_of)
+
+    def _group(self, key: Callable[[Change], Hashable]) -> dict[Hashable, TokenIndex]:
+        groups = defaultdict(list)
+        for path, change in self.changes.items():
+            groups[key(change)].append(path)
+        return {value: TokenIndex(paths, self._words_of) for value, paths in groups.items()}
 
 
 class Moves:
@@ -27,7 +49,10 @@ class Moves:
         self.history = history
         self.branches = branches or Branches(history)
         self._file_step = cache(self._follow_file)
-        self._changes_in = cache(self._list_changes)
+        self._steps = cache(self._list_steps)
+        self._lacks_content = cache(self._is_content_absent)
+        self._changed = cache(self._list_changed)
+        self._still_here = cache(self._list_still_here)
         self._lines = cache(self._read_lines)
         self._along = cache(lambda line: Moves(line, self.branches))
 
@@ -59,6 +84,20 @@ class Moves:
             parts.append(f"{'has been gone since' if is_unclear else 'was deleted in'} {steps[-1][0].label}")
         return ", and ".join(parts)
 
+    def likely_successor(self, path: str) -> str | None:
+        """The one file that the deleting commit added with the same name, or beside it with a like one."""
+        last = self.last_place(path)
+        if last not in self.history.gone.files:
+            return None
+        deletion = next(self.history.changes_to(last))
+        added = self._still_here(deletion.commit)
+        for key in (_folder_and_stem, _name):
+            if len(found := added.sharing(key, deletion).strings) == 1:
+                return found[0]
+        beside = added.sharing(_folder_and_extension, deletion).nearest(last, 2)
+        found = [other for other in beside if _stem_words(other) & _stem_words(last)]
+        return found[0] if len(found) == 1 else None
+
     def creation(self, path: str) -> Commit | None:
         """The commit that first added a file, under any earlier name and on any merged branch."""
         line = self.branches.line_to(lambda line: self.along(line)._first_added(path), self.history)
@@ -79,7 +118,7 @@ class Moves:
             path = source
         return commit
 
-    def _steps(self, path: str) -> list[tuple[Commit, str | None]]:
+    def _list_steps(self, path: str) -> list[tuple[Commit, str | None]]:
         """Each commit that removed a path or its successor, with where it went."""
         steps: list[tuple[Commit, str | None]] = []
         while len(steps) < _MAX_HOPS and (commit := self.history.removal(path)):
@@ -90,13 +129,14 @@ class Moves:
             steps.append((commit, path := moved))
         return steps
 
-    def _lacks_content(self, path: str) -> bool:
+    def _is_content_absent(self, path: str) -> bool:
         """Whether this clone lacks the last version of something that may have moved."""
-        removal = self.history.removal(path)
-        if not self.history.snapshot.git.is_partial or removal is None or not self._changes_in(removal, "A"):
+        removal = self.history.removal(path) if self.history.snapshot.git.is_partial else None
+        if removal is None or not self._changed(removal, "A").changes:
             return False
-        removed = (change for change in self._changes_in(removal, "D") if is_within(change.path, path))
-        return any(self._content(change) is None for change in removed)
+        deleted = self._changed(removal, "D").changes
+        files = (path, *self.history.gone.under(path))
+        return any(self._content(deleted[file]) is None for file in files if file in deleted)
 
     def _was_replaced(self, path: str, since: Commit) -> bool:
         """Whether a file was deleted after a commit, and another later took its name."""
@@ -113,22 +153,25 @@ class Moves:
 
     def _counterpart(self, change: Change) -> str | None:
         """The path that a deleted file went to, or that an added file came from, in the same commit."""
-        others = self._changes_in(change.commit, "D" if change.status == "A" else "A")
+        others = self._changed(change.commit, "D" if change.status == "A" else "A")
         path, content = change.path, self._content(change)
         if content is not None and not content:  # All empty files are alike.
             return None
-        same_name = [other for other in others if name_of(other.path) == name_of(path)]
-        identical = [other for other in others if _blob(other) == _blob(change)]
-        if len(identical) == 1 and (identical[0] in same_name or not same_name):
-            return identical[0].path
-        same_type = [other for other in others if extension_of(other.path) == extension_of(path)]
-        for candidates in (same_name, identical, same_type, others):
-            nearest = sorted(candidates, key=lambda other: -_shared_words(other.path, path))
+        same_name, identical = (others.sharing(key, change).strings for key in (_name, _blob))
+        if len(identical) == 1 and (name_of(identical[0]) == name_of(path) or not same_name):
+            return identical[0]
+        words = _words(path)
+        for key in (_name, _blob, _extension, _commit):
+            similarities = {
+                other: _similarity(content, self._content(others.changes[other]))
+                for other in others.sharing(key, change).nearest(path, _MAX_CANDIDATES)
+            }
             scores = sorted(
-                (_similarity(content, self._content(other)), _shared_words(other.path, path), other.path)
-                for other in nearest[:_MAX_CANDIDATES]
+                (similarity, len(words & _words(other)), other)
+                for other, similarity in similarities.items()
+                if similarity >= _LEAST_SIMILARITY
             )
-            if scores and scores[-1][0] >= _LEAST_SIMILARITY:
+            if scores:
                 is_tie = len(scores) > 1 and scores[-2][:2] == scores[-1][:2]
                 return None if is_tie else scores[-1][2]
         return None
@@ -144,8 +187,13 @@ class Moves:
                 votes[moved.removesuffix(inside)] += 1
         return next((target for target, count in votes.items() if count * 2 > len(sample)), None)
 
-    def _list_changes(self, commit: Commit, status: str) -> list[Change]:
-        return [change for change in self.history.changes_in(commit) if change.status == status]
+    def _list_changed(self, commit: Commit, status: str) -> _ChangedFiles:
+        return _ChangedFiles((c for c in self.history.changes_in(commit) if c.status == status), _words)
+
+    def _list_still_here(self, commit: Commit) -> _ChangedFiles:
+        """The files that a commit added, and that the snapshot has."""
+        added, paths = self._changed(commit, "A").changes, self.history.snapshot.paths
+        return _ChangedFiles((change for path, change in added.items() if path in paths), _stem_words)
 
     def _content(self, change: Change) -> Counter[bytes] | None:
         return self._lines(_blob(change), "" if change.status == "D" else change.path)
@@ -164,12 +212,37 @@ def _blob(change: Change) -> str:
     return change.old_blob if change.status == "D" else change.new_blob
 
 
-def _shared_words(one: str, other: str) -> int:
-    return len(set(_WORD.findall(one)) & set(_WORD.findall(other)))
+def _name(change: Change) -> str:
+    return name_of(change.path)
+
+
+def _extension(change: Change) -> str:
+    return extension_of(change.path)
+
+
+def _commit(change: Change) -> int:
+    return change.commit.age
+
+
+def _folder_and_extension(change: Change) -> tuple[str, str]:
+    return parent_of(change.path), extension_of(change.path)
+
+
+def _folder_and_stem(change: Change) -> tuple[str, frozenset[str]]:
+    return parent_of(change.path), _stem_words(change.path)
+
+
+def _words(path: str) -> set[str]:
+    return set(_WORD.findall(path))
+
+
+def _stem_words(path: str) -> frozenset[str]:
+    """The words of a file's name, which its test shares."""
+    return frozenset(_NAME_WORD.findall(name_of(path).lstrip(".").partition(".")[0])) - {"test", "spec"}
 
 
 def _similarity(old: Counter[bytes] | None, new: Counter[bytes] | None) -> float:
-    if not old or not new:
+    if not old or not new or old.keys().isdisjoint(new.keys()):
         return 0
     return _size(old & new) / max(_size(old), _size(new))
 

@@ -11,6 +11,7 @@ from memory_atlas.claims.paths.fragments import Fragments
 from memory_atlas.claims.paths.listings import find_listings
 from memory_atlas.claims.paths.mentions import PathMention, find_mentions
 from memory_atlas.claims.paths.near_matches import NearMatches
+from memory_atlas.claims.paths.patterns import ExpansionAllowance
 from memory_atlas.claims.paths.quoted_headings import find_quoted_headings
 from memory_atlas.claims.paths.reader import PathReader
 from memory_atlas.claims.paths.rules import DEAD_REFERENCE, UNRESOLVED_REFERENCE
@@ -35,6 +36,7 @@ class Paths(ClaimKind[PathMention]):
         self._near = NearMatches(code.snapshot.paths)
         self._fragments = Fragments(code.text_history, code.notes.values())
         self._readers: dict[tuple[Note, str | None], PathReader] = {}
+        self._allowances = cache(lambda note: ExpansionAllowance(len(note.text)))
         self._packages = cache(partial(package_folder, code.snapshot))
 
     def find(self, note: Note) -> list[PathMention]:
@@ -50,7 +52,9 @@ class Paths(ClaimKind[PathMention]):
         note, argument = candidate.note, candidate.mention.argument
         folder = working_folder(argument, self.code.resolver(note), self._packages) if argument else None
         if (note, folder) not in self._readers:
-            self._readers[note, folder] = PathReader(note, self.code, self._near, self._fragments, folder)
+            self._readers[note, folder] = PathReader(
+                note, self.code, self._near, self._fragments, self._allowances(note), folder
+            )
         return self._readers[note, folder].judge(candidate)
 
     def reconsider(self, claims: list[Claim]) -> list[Claim]:

@@ -1,14 +1,14 @@
 """Whether a reference such as `tax.py:120` still leads to the lines that it led to when it was written."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from memory_atlas.claims.claim import Form
 from memory_atlas.claims.kind import Candidate
 from memory_atlas.claims.paths.mentions import PathMention
 from memory_atlas.claims.paths.records import PathFault
+from memory_atlas.claims.paths.target_text import TargetText
 
 _CITED = re.compile(r"([:#]L?)(\d{1,9})(?:([-–]L?)(\d{1,9}))?")
 _NAME = re.compile(r"`(?:\w+[.:#]+)*(\w{4,})(?:\([^`]*\))?`")
@@ -21,8 +21,14 @@ class _Place(NamedTuple):
     is_exact: bool
 
 
-def moved_lines(candidate: Candidate[PathMention], target: str, text: str, end: int) -> PathFault | None:
-    """`text` is the target's text now, and `end` is where the reference stops in the note."""
+def moved_lines(
+    candidate: Candidate[PathMention],
+    target: str,
+    now: TargetText,
+    version: Callable[[str], TargetText],
+    end: int,
+) -> PathFault | None:
+    """`version` reads an earlier blob of the target, and `end` is where the reference stops in the note."""
     mention, note, past = candidate.mention, candidate.note, candidate.code.text_history
     cited = _CITED.fullmatch(note.document.text, mention.end, end)
     if cited is None or mention.form in (Form.COMMAND, Form.TREE):
@@ -32,7 +38,7 @@ def moved_lines(candidate: Candidate[PathMention], target: str, text: str, end: 
     changes = past.history.changes_since(target, origin.commit) if origin and origin.is_exact else []
     if not changes or not changes[-1].old_blob:
         return None
-    then, now = _lines(past.text(changes[-1].old_blob)), _lines(text)
+    then = version(changes[-1].old_blob)
     tolerance = max(_TOLERANCE, (last - first) // 2)
     place = _follow(then, now, first)
     if place is None or abs(place.line - first) <= tolerance or candidate.cues:
@@ -40,11 +46,11 @@ def moved_lines(candidate: Candidate[PathMention], target: str, text: str, end: 
     around = note.document.text[
         max(mention.block.start, mention.start - 80) : min(mention.block.end, end + 80)
     ]
-    if any(name in now[first - 1] for name in _NAME.findall(around) if first <= len(now)):
+    if any(name in now.lines[first - 1] for name in _NAME.findall(around) if first <= len(now.lines)):
         return None
     removed = changes[0].commit
     for change in changes[::-1][:_MAX_VERSIONS]:
-        step = _follow(then, _lines(past.text(change.new_blob)), first)
+        step = _follow(then, version(change.new_blob), first)
         if step and abs(step.line - first) > tolerance:
             removed = change.commit
             break
@@ -62,18 +68,14 @@ def moved_lines(candidate: Candidate[PathMention], target: str, text: str, end: 
     )
 
 
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in text.split("\n")]
-
-
-def _follow(old: Sequence[str], new: Sequence[str], line: int) -> _Place | None:
+def _follow(before: TargetText, after: TargetText, line: int) -> _Place | None:
     """Where a line went, by the nearest line that stands exactly once in both versions."""
+    old, new, at = before.lines, after.lines, line - 1
     if line > len(old):
         return None
-    before, after, at = Counter(old), Counter(new), line - 1
     for anchor in sorted(range(max(0, at - 10), min(len(old), at + 11)), key=lambda index: abs(index - at)):
-        if before[old[anchor]] == after[old[anchor]] == 1:
-            shift, (low, high) = new.index(old[anchor]) - anchor, sorted((anchor, at))
+        if old[anchor] in before.unique_lines and old[anchor] in after.unique_lines:
+            shift, (low, high) = after.unique_lines[old[anchor]] - anchor, sorted((anchor, at))
             is_exact = low + shift >= 0 and old[low : high + 1] == new[low + shift : high + shift + 1]
             return _Place(max(1, line + shift), is_exact)
     return None

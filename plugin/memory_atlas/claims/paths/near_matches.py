@@ -1,16 +1,16 @@
 """What a path that never existed most likely means."""
 
-import difflib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from memory_atlas.claims.paths import path_syntax
 from memory_atlas.claims.paths.resolver import Resolver, bare
 from memory_atlas.repo.paths import PathIndex, extension_of, is_within, name_of, parent_of
 from memory_atlas.repo.roles import CODE_EXTENSIONS, MARKDOWN_EXTENSIONS, is_code
+from memory_atlas.text.similar import CloseMatches
 
 _TYPO_LIKENESS = 0.88
 _SEVERAL_WORDS = re.compile(r"[a-z](?:[-_][a-zA-Z]|[A-Z])")
@@ -30,6 +30,7 @@ class NearMatches:
 
     def __init__(self, paths: PathIndex) -> None:
         self._paths = paths
+        self._children = cache(self._list_children)
 
     def by_case(self, path: str, resolver: Resolver, *, in_full: bool) -> NearMatch | None:
         """The paths that differ in letter case alone. Unless `in_full`, `path` may be just their ending."""
@@ -74,25 +75,24 @@ class NearMatches:
         folder = resolver.exact(parent_of(path.rstrip("/")) or ".")
         if folder is None:
             return None
-        name, prefix = name_of(bare(path)), f"{folder.path}/" if folder.path else ""
-        names = sorted({other[len(prefix) :].partition("/")[0] for other in self._paths.under(folder.path)})
-        if found := [
-            prefix + other for other in names if _stem(other) == _stem(name) and is_akin(other, name)
-        ]:
+        name = name_of(bare(path))
+        by_stem, stems = self._children(folder.path)
+        if found := [other for other in by_stem.get(_stem(name), ()) if is_akin(other, name)]:
             return NearMatch(found, "with another ending")
-        alike = difflib.get_close_matches(
-            _stem(name), list(map(_stem, names[:2000])), n=2, cutoff=_TYPO_LIKENESS
+        alike = () if any(map(str.isdigit, name)) else stems.find(_stem(name), cutoff=_TYPO_LIKENESS)
+        found = sorted(
+            {other for stem in alike for other in by_stem[stem] if extension_of(other) == extension_of(name)}
         )
-        found = [
-            prefix + other
-            for other in names
-            if _stem(other) in alike and extension_of(other) == extension_of(name)
-        ]
-        return (
-            NearMatch(found, "with nearly this name", is_typo=True)
-            if found and not any(map(str.isdigit, name))
-            else None
-        )
+        return NearMatch(found, "with nearly this name", is_typo=True) if found else None
+
+    def _list_children(self, folder: str) -> tuple[dict[str, list[str]], CloseMatches]:
+        """The files and folders directly in a folder by their names' stems, and those stems."""
+        prefix = f"{folder}/" if folder else ""
+        names = sorted({path[len(prefix) :].partition("/")[0] for path in self._paths.under(folder)})
+        by_stem = defaultdict(list)
+        for name in names:
+            by_stem[_stem(name)].append(prefix + name)
+        return by_stem, CloseMatches(map(_stem, names))
 
     @cached_property
     def _folded(self) -> dict[str, list[str]]:

@@ -1,7 +1,6 @@
 """The verdict on a path that stands for many: a glob, a set in braces, or one with a placeholder."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from memory_atlas.claims.claim import Form
@@ -13,12 +12,37 @@ from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.removed import removed_anywhere, removed_in_full
 from memory_atlas.claims.paths.resolver import bare
 from memory_atlas.claims.paths.unresolved import UnresolvedPath
-from memory_atlas.core.globs import GlobError, compile_glob
+from memory_atlas.core.globs import MAX_EXPANSIONS, GlobError, compile_glob, expand_braces
 from memory_atlas.repo.paths import extension_of
 
 _FIXED = re.compile(r"[^*?{<$%…]*")
 _EXTENSIONS = re.compile(r"\.\{[^{}/]*\}$")
 _MAX_MEMBERS = 30
+_LEAST_ALLOWANCE = 100
+
+
+class ExpansionAllowance:
+    """How many more patterns the braces in one note's globs may stand for.
+
+    A short note gets one for each character, so that a whole run costs no more than the notes' length. One
+    allowance for the run would give other results with the cache than without it.
+    """
+
+    def __init__(self, note_length: int) -> None:
+        self.whole = self._left = min(max(note_length, _LEAST_ALLOWANCE), MAX_EXPANSIONS)
+
+    def admits(self, pattern: str) -> bool:
+        """Take a pattern's expansions from what is left. After one that does not fit, none with braces does."""
+        if "{" not in pattern:
+            return True
+        if not self._left:
+            return False
+        try:
+            self._left -= len(expand_braces(pattern, self._left))
+        except GlobError:
+            self._left = 0
+            return False
+        return True
 
 
 def unmatched_glob(unresolved: UnresolvedPath) -> PathFault | None:
@@ -66,7 +90,7 @@ def faulty_member(unresolved: UnresolvedPath) -> PathFault | None:
     """The fault of one member of a set such as `jobs/{mail,tax}.py`, whose other members exist."""
     if unresolved.path.count("{") != 1 or ("*" in unresolved.path and _EXTENSIONS.search(unresolved.path)):
         return None
-    members = list(_members(unresolved.path))
+    members = [glob.pattern for glob in compile_glob(unresolved.path)[:_MAX_MEMBERS]]
     missing = [member for member in members if not unresolved.now.by_glob(member, most=1)]
     for path in missing:
         member = replace(unresolved, path=path, has_peers=len(missing) * 2 <= len(members))
@@ -77,13 +101,6 @@ def faulty_member(unresolved: UnresolvedPath) -> PathFault | None:
             reason = f"names `{path}`, which {fault.reason}"
             return replace(fault, reason=reason, suggestion=None, is_fixable=False, is_indirect=True)
     return None
-
-
-def _members(pattern: str) -> Iterator[str]:
-    try:
-        yield from (glob.pattern for glob in compile_glob(pattern)[:_MAX_MEMBERS])
-    except GlobError:
-        return
 
 
 def _other_extension(unresolved: UnresolvedPath) -> PathFault | None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from memory_atlas.claims.claim import Claim, Form, Verdict
+from memory_atlas.claims.claim import Claim, Form, Obstacle, Verdict
 from memory_atlas.claims.kind import Candidate, Codebase
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.claims.paths import path_syntax
@@ -13,7 +13,13 @@ from memory_atlas.claims.paths.listings import folder_of
 from memory_atlas.claims.paths.mentions import PathMention
 from memory_atlas.claims.paths.near_matches import NearMatches
 from memory_atlas.claims.paths.never_existed import never_existed
-from memory_atlas.claims.paths.patterns import dead_folder, faulty_member, faulty_start, unmatched_glob
+from memory_atlas.claims.paths.patterns import (
+    ExpansionAllowance,
+    dead_folder,
+    faulty_member,
+    faulty_start,
+    unmatched_glob,
+)
 from memory_atlas.claims.paths.portability import in_a_home, outside_for_a_symlink
 from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.removed import removed_anywhere, removed_in_full
@@ -34,10 +40,17 @@ class PathReader:
     """Takes the mentions of one note in order."""
 
     def __init__(
-        self, note: Note, code: Codebase, near: NearMatches, fragments: Fragments, folder: str | None
+        self,
+        note: Note,
+        code: Codebase,
+        near: NearMatches,
+        fragments: Fragments,
+        allowance: ExpansionAllowance,
+        folder: str | None,
     ) -> None:
         """`folder` is where a command runs, for the paths within it."""
         self._note, self._near, self._fragments = note, near, fragments
+        self._allowance = allowance
         self._snapshot, self._now = code.snapshot, code.resolver(note)
         if folder:
             self._now = Resolver(self._now.paths, [folder, *self._now.bases], folder)
@@ -210,6 +223,11 @@ class PathReader:
             return None
         if self._unchecked:
             return candidate.skip(self._unchecked)
+        if not self._allowance.admits(pattern):
+            reason = (
+                f"The braces in `{self._note.id}` expand to over {self._allowance.whole:,} globs. Use fewer."
+            )
+            return replace(candidate.skip(reason), obstacle=Obstacle.LIMIT)
         unresolved = self._unresolved(candidate, pattern)
         if self._now.by_glob(pattern, most=1):
             fault = faulty_member(unresolved)

@@ -13,11 +13,10 @@ from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.resolver import PathMatch, bare
 from memory_atlas.claims.paths.unresolved import UnresolvedPath
 from memory_atlas.repo.history import Commit, History
-from memory_atlas.repo.paths import extension_of, is_within, name_of, parent_of, relative_to
+from memory_atlas.repo.paths import is_within, name_of, relative_to
 
 _IMPORT_BEFORE = re.compile(r"""(?:\bfrom|\bimport|\brequire|\binclude|\bsource)[ (]{0,2}["']$""")
 _IN_TWO_QUOTES = re.compile(r"""'[^']*"|"[^"]*'""")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _MAX_NAMESAKES = 5
 
 
@@ -103,7 +102,7 @@ def _fault(unresolved: UnresolvedPath, match: PathMatch, removed: Commit) -> Pat
     is_literal &= not path_syntax.is_glob(unresolved.path) and (
         match.base is not None or not unresolved.mention.is_link
     )
-    meant = moved or _likely_successor(unresolved, match.path)
+    meant = moved or unresolved.code.moves.likely_successor(match.path)
     suggestion = _spell(unresolved, match, meant) if meant and is_literal else None
     if meant and not moved:
         fate += f", which added `{meant}`"
@@ -138,34 +137,6 @@ def _spell(unresolved: UnresolvedPath, match: PathMatch, path: str) -> str | Non
     if not is_within(path, above) or path == above:
         return None
     return relative_to(path, above) + ("/" if mention.written.endswith("/") else "")
-
-
-def _likely_successor(unresolved: UnresolvedPath, path: str) -> str | None:
-    """The one file that the deleting commit added with the same name, or beside it with a like one."""
-    history, last = unresolved.code.history, unresolved.code.moves.last_place(path)
-    commit = history.removal(last) if last in history.gone.files else None
-    changes = history.changes_in(commit) if commit else []
-    added = [
-        change.path for change in changes if change.status == "A" and change.path in history.snapshot.paths
-    ]
-    beside = [other for other in added if parent_of(other) == parent_of(last)]
-    stem = _stem_words(last)
-    for found in (
-        [other for other in beside if _stem_words(other) == stem],
-        [other for other in added if name_of(other) == name_of(last)],
-        [
-            other
-            for other in beside
-            if extension_of(other) == extension_of(last) and stem & _stem_words(other)
-        ],
-    ):
-        if len(found) == 1:
-            return found[0]
-    return None
-
-
-def _stem_words(path: str) -> set[str]:
-    return set(_WORD.findall(name_of(path).lstrip(".").partition(".")[0])) - {"test", "spec"}
 
 
 def _reads_as_one_path(text: str, mention: PathMention) -> bool:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from memory_atlas.notes.decisions.patterns import lazy
@@ -64,6 +65,7 @@ class Outline:
         return lines_of(self.text[start:end], start)
 
 
+@lru_cache(maxsize=16)  # Each entry of a one-file log asks for the whole file's.
 def outline_of(document: Document, path: str) -> Outline:
     """The outline of a document, in the format that its path shows."""
     extension = extension_of(path)

@@ -1,0 +1,75 @@
+"""One version of a file that notes point into. What is worked out from it serves every reference to it."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import cached_property
+
+from memory_atlas.text.markdown import Document
+from memory_atlas.text.similar import CloseMatches
+
+_CUSTOM_ANCHOR = re.compile(r"\{:? ?#([\w-]{1,200}) ?\}")
+
+
+class TargetText:
+    """A file's anchors, headings and lines, each found on first use."""
+
+    def __init__(self, text: str, parsed: Document | None = None) -> None:
+        self._text = text
+        self._parsed = parsed
+
+    @cached_property
+    def line_count(self) -> int:
+        return self._text.count("\n") + (bool(self._text) and not self._text.endswith("\n"))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Without the spaces around each."""
+        return [line.strip() for line in self._text.split("\n")]
+
+    @cached_property
+    def unique_lines(self) -> dict[str, int]:
+        """The index of each line that stands exactly once."""
+        counts = Counter(self.lines)
+        return {line: at for at, line in enumerate(self.lines) if counts[line] == 1}
+
+    def has_anchor(self, anchor: str) -> bool:
+        return _letters(anchor) in self._anchor_letters
+
+    def anchors_like(self, anchor: str) -> list[str]:
+        """Up to two anchors that are spelt nearly the same."""
+        return self._close_anchors.find(anchor.lower(), cutoff=0.75)
+
+    def has_words(self, words: str) -> bool:
+        """Whether some words stand anywhere in it, whatever their case and punctuation."""
+        return _letters(words) in self._all_letters
+
+    def has_words_in_a_heading(self, words: str) -> bool:
+        return _letters(words) in self._heading_letters
+
+    @cached_property
+    def _anchors(self) -> frozenset[str]:
+        """GitHub's anchors, and those that site generators let an author set."""
+        document = self._parsed or Document(self._text)
+        return document.anchors | {name.lower() for name in _CUSTOM_ANCHOR.findall(self._text)}
+
+    @cached_property
+    def _anchor_letters(self) -> set[str]:
+        return set(map(_letters, self._anchors))
+
+    @cached_property
+    def _close_anchors(self) -> CloseMatches:
+        return CloseMatches(self._anchors)
+
+    @cached_property
+    def _all_letters(self) -> str:
+        return _letters(self._text)
+
+    @cached_property
+    def _heading_letters(self) -> str:
+        return "\n".join(_letters(line) for line in self._text.split("\n") if line.startswith("#"))
+
+
+def _letters(anchor: str) -> str:
+    """What is left of an anchor whichever tool made it: they differ over case, punctuation and accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", anchor.lower())))

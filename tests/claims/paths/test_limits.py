@@ -1,0 +1,43 @@
+"""Large inputs give the same results as small ones, and what a limit leaves out is said to be unchecked."""
+
+import pytest
+
+BRACES = "{a,b,c}" * 6
+
+
+def test_a_misspelt_anchor_is_matched_among_thousands(repo):
+    headings = "".join(f"## Chapter {number}\n\n" for number in range(2100))
+    repo.commit(
+        {"guide.md": f"{headings}## Refund an order\n", "AGENTS.md": "[Refunds](guide.md#refund-a-order)"}
+    )
+    (finding,) = repo.findings("unresolved-reference")
+    assert finding.fix.to == "guide.md#refund-an-order"
+
+
+def test_a_misspelt_file_is_matched_among_its_many_siblings(repo):
+    files = {f"src/lib/part{number}.py": "" for number in range(40)} | {"src/lib/tax_service.py": ""}
+    repo.commit(files | {"AGENTS.md": "Read `src/lib/tax_servise.py`."})
+    (finding,) = repo.findings("unresolved-reference")
+    assert finding.fix.to == "src/lib/tax_service.py"
+
+
+@pytest.mark.parametrize(
+    ("filler", "globs", "limit"),
+    [
+        (2000, [f"src/x{BRACES}*.py", f"src/y{BRACES}*.py"], "1,000"),
+        (2000, [f"src/x{BRACES * 2}*.py"], "1,000"),
+        (0, [f"src/x{BRACES}*.py"], "100"),
+    ],
+)
+def test_the_globs_of_a_note_share_one_limit(repo, filler, globs, limit):
+    note = "\n\n".join(["a" * filler, *(f"See `{glob}`." for glob in [*globs, "old/tax_*.py"])])
+    repo.commit({"old/tax_eu.py": "x"})
+    repo.commit({"AGENTS.md": note, "src/AGENTS.md": "See `src/{a,b}*.py`.", "src/a.py": "", "src/b.py": ""})
+    repo.commit({"old/tax_eu.py": None})
+    atlas = repo.scan()
+    assert {item.reason for item in atlas.unchecked} == {
+        f"The braces in `AGENTS.md` expand to over {limit} globs. Use fewer."
+    }
+    assert [finding.subject for finding in atlas.findings if finding.rule == "dead-reference"] == [
+        "old/tax_*.py"
+    ]
