@@ -133,3 +133,19 @@ def test_general_advice_and_broken_manifests_give_no_finding(repo):
     assert not repo.findings(RULE)
     repo.commit({"AGENTS.md": "A Vue 2 app.\n", "old/package.json": "{"})
     assert not repo.findings(RULE)
+
+
+@pytest.mark.parametrize(
+    ("note", "declared", "count"),
+    [
+        ("`@acme/ai` 1.2", {"@other/acme-ai": "3.0.0"}, 0),
+        ("`@acme/ai` 1.2", {"@other/acme-ai": "1.2.0", "@acme/ai": "3.0.0"}, 1),
+        ("Acme AI 1.2", {"@other/acme-ai": "1.2.0", "@acme/ai": "3.0.0"}, 1),
+        ("Acme AI 1.2", {"@other/acme-ai": "3.0.0"}, 1),
+    ],
+)
+def test_a_scoped_package_is_not_taken_for_its_adapter(repo, note, declared, count):
+    repo.commit(
+        {"package.json": json.dumps({"dependencies": declared}), "AGENTS.md": f"## Stack\n\n- {note}\n"}
+    )
+    assert len(repo.findings(RULE)) == count

@@ -70,7 +70,11 @@ class Dependencies(ClaimKind[PackageMention]):
 
     @cached_property
     def _own_keys(self) -> set[str]:
-        return {key_of(part) for name in self._index.own_packages for part in (name, *name.split("/"))}
+        return {
+            key_of(part)
+            for name in self._index.own_packages
+            for part in (name, name.lstrip("@"), *name.split("/"))
+        }
 
     def find(self, note: Note) -> list[PackageMention]:
         def is_package(key: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
 from memory_atlas.claims.note_scope import area_of
-from memory_atlas.claims.packages.names import PLATFORMS, family_of, keys_of
+from memory_atlas.claims.packages.names import PLATFORMS, family_of, key_of, keys_of
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.manifests import (
     Ecosystem,
@@ -56,6 +56,9 @@ class Declared:
                 self.by_family[family_of(requirement.name)].append(declaration)
                 for key in declaration.keys:
                     self.by_key[key].append(declaration)
+        # "Acme AI" is `@acme/ai` where that is declared, and not an adapter such as `@other/acme-ai`.
+        for key, found in self.by_key.items():
+            found[:] = [item for item in found if key_of(item.requirement.name) == f"@{key}"] or found
 
 
 class ManifestIndex:

@@ -75,7 +75,12 @@ _PUNCTUATION = re.compile(r"[^a-z0-9#]+")
 
 @lru_cache(maxsize=16_384)
 def key_of(name: str) -> str:
-    """A name without its case, spacing and `.js`, so that all its spellings are equal."""
+    """A name without its case, spacing and `.js`, so that all its spellings are equal.
+
+    One that is written with its scope keeps the `@`, since it can mean no package of another scope.
+    """
+    if name.startswith("@") and "/" in name:
+        return f"@{key_of(name.lstrip('@'))}"
     key = _PUNCTUATION.sub("", re.sub(r"^\.net\b", "dotnet", name.lower()))
     key = key.removesuffix("js") if len(key) > 4 else key
     return _SPELLINGS.get(key, key)
@@ -85,7 +90,11 @@ def key_of(name: str) -> str:
 def keys_of(ecosystem: Ecosystem, package: str) -> frozenset[str]:
     """The keys of all the names that a note may give a package."""
     package = package.lower()
-    names = {package, *(product for pattern, product in _PRODUCTS if pattern.fullmatch(package))}
+    names = {
+        package,
+        package.lstrip("@"),
+        *(product for pattern, product in _PRODUCTS if pattern.fullmatch(package)),
+    }
     if ecosystem is Ecosystem.GO:
         parts = _MAJOR_SUFFIX.sub("", package).split("/")
         names |= {"/".join(parts), "/".join(parts[-2:]), parts[-1]}
@@ -94,7 +103,8 @@ def keys_of(ecosystem: Ecosystem, package: str) -> frozenset[str]:
         names |= {artifact, artifact.removesuffix("-core").removesuffix("-bom")}
     elif "/" in package and not package.startswith("@types/"):
         owner, _, name = package.partition("/")
-        names.add(owner + _FRAMEWORK_PREFIX.sub("", name))
+        short = f"{owner}/{_FRAMEWORK_PREFIX.sub('', name)}"
+        names |= {short, short.lstrip("@")}
         if name in _MAIN_PACKAGES:
             names.add(owner)
         elif ecosystem is Ecosystem.COMPOSER or "-" in name or key_of(name) == key_of(owner):
