@@ -131,6 +131,16 @@ def test_what_landed_on_the_base_meanwhile_is_not_the_branchs_doing(diverged):
     assert (blamed(review), review.fixed) == ([RENAME], [])
 
 
+@pytest.mark.parametrize("base", ["auto", "main"])
+def test_nor_is_what_an_uncommitted_merge_brings_in(diverged, base):
+    before = review_of(diverged, base).merge_base
+    diverged.git("merge", "-q", "--no-commit", "main")
+    review = review_of(diverged, base)
+    assert (blamed(review), review.fixed) == ([RENAME], [])
+    assert review.merge_base == diverged.git("rev-parse", "main") != before
+    assert review_of(diverged, base, at="HEAD").merge_base == before
+
+
 @pytest.mark.parametrize("forge", ["github", "merge queue", "gitlab"])
 def test_a_detached_merge_commit_in_ci(diverged, tmp_path, monkeypatch, forge):
     runner = diverged.clone(tmp_path / "runner")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memory_atlas.core.errors import GitError
 from memory_atlas.repo.git import Git
+from memory_atlas.repo.snapshot import Snapshot
 
 AUTO = "auto"
 
@@ -17,8 +18,9 @@ _FULL_HISTORY = "in CI, set `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitL
 _GITLAB_COMMITS = ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA")
 
 
-def find_base(git: Git, wanted: str, head: str | None) -> tuple[str, str]:
-    """The name of the base, and the id of its merge base with the commit `head`."""
+def find_base(snapshot: Snapshot, wanted: str) -> tuple[str, str]:
+    """The name of the base, and the id of its merge base with a snapshot."""
+    git, head = snapshot.git, snapshot.commit
     if head is None and wanted == AUTO:
         return "an empty repository", git.empty_tree
     if head is None:
@@ -28,7 +30,7 @@ def find_base(git: Git, wanted: str, head: str | None) -> tuple[str, str]:
     tip = git.commit_id(name)
     if tip is None:
         raise GitError(f"The base `{name}` is not in this clone. {_missing_base_remedy(git, name, remote)}")
-    merge_base = git.ask("merge-base", tip, head)
+    merge_base = git.ask("merge-base", tip, head, *_being_merged(snapshot))
     if merge_base is None and git.is_shallow:
         raise GitError(
             f"This shallow clone does not reach the point where the branch left `{name}`. "
@@ -47,6 +49,14 @@ def default_branch(git: Git) -> str | None:
         if ref and git.commit_id(ref):
             return ref.removeprefix(prefix).removeprefix("refs/heads/")
     return None
+
+
+def _being_merged(snapshot: Snapshot) -> list[str]:
+    """The other parents of a merge that is not yet committed, whose changes the files already hold."""
+    if not snapshot.is_working_tree or not snapshot.git.commit_id("MERGE_HEAD"):
+        return []
+    file = snapshot.git.git_path("--git-dir") / "MERGE_HEAD"  # Git itself gives only the first line.
+    return _COMMIT_ID.findall(file.read_text(encoding="ascii")) if file.is_file() else []
 
 
 def _remotes(git: Git) -> list[str]:

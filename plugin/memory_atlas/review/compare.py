@@ -29,7 +29,7 @@ def compare(atlas: Atlas, base: str) -> Review:
     Raises `AtlasError` where there is no merge base.
     """
     project, snapshot = atlas.project, atlas.project.snapshot
-    name, merge_base = find_base(snapshot.git, base, snapshot.commit)
+    name, merge_base = find_base(snapshot, base)
     if merge_base == snapshot.commit and not snapshot.dirty and not snapshot.untracked:
         earlier = atlas
     else:
