@@ -181,7 +181,7 @@ def test_a_dry_run_prints_the_edit(verify):
     ("files", "arguments", "cause"),
     [
         ({CART: "total = 2\n"}, [], f"uncommitted edits to `{CART}`"),
-        ({TAX: None}, ["--covers", "src/**"], f"uncommitted edits to `{TAX}`"),
+        ({TAX: None}, ["--covers", "src/**"], f"The deletion of `{TAX}` is not committed."),
         ({CART: None}, [], "dead claim at line 1"),
         ({"AGENTS.md": "Be kind.\n"}, [], "--covers GLOB"),
         ({}, ["--covers", "lib/**"], "matches no tracked file"),

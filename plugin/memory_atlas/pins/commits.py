@@ -7,8 +7,8 @@ from functools import partial
 from memory_atlas.core.errors import GitError
 from memory_atlas.core.vocabulary import State
 from memory_atlas.notes.agents_remember.stamps import RESTAMP, CommitStamp
-from memory_atlas.pins.records import PinVerdict, listed
-from memory_atlas.pins.renames import renames_among, what_happened
+from memory_atlas.pins.records import PinVerdict
+from memory_atlas.pins.renames import renames_among, what_happened, what_is_uncommitted
 from memory_atlas.pins.trees import changes_since, resolve_commits
 from memory_atlas.pins.working import PinnedFiles
 from memory_atlas.repo.history import History
@@ -79,7 +79,7 @@ def _compared(
     if committed:
         reason = f"{what_happened(before, moved)} {since}."
     elif before:
-        reason = f"There are uncommitted edits to {listed(before)}."
+        reason = what_is_uncommitted(before, working.snapshot.paths)
         remedy = f"Commit the edits. {RESTAMP}"
     elif working.is_tracked(source):
         subject = f"`{source}`" if source else "The code"

@@ -19,7 +19,7 @@ from memory_atlas.pins.files import (
 from memory_atlas.pins.fingerprints import fingerprint
 from memory_atlas.pins.locator import EvidenceLocator
 from memory_atlas.pins.records import PinVerdict, listed
-from memory_atlas.pins.renames import renames_among, what_happened
+from memory_atlas.pins.renames import renames_among, what_happened, what_is_uncommitted
 from memory_atlas.pins.trees import changes_since, resolve_commits
 from memory_atlas.pins.working import PinnedFiles
 from memory_atlas.repo.moves import Moves
@@ -85,7 +85,7 @@ def _judge(pin: Pin, note: Note, note_paths: set[str], working: PinnedFiles, mov
     if differs:
         reason = f"{what_happened(before, moved) if committed else 'What it covers changed'} since it was verified."
     else:
-        reason, remedy = f"There are uncommitted edits to {listed(before)}.", f"Stage the edits. {RESTAMP}"
+        reason, remedy = what_is_uncommitted(before, working.snapshot.paths), f"Stage the edits. {RESTAMP}"
     return PinVerdict(
         state=State.STALE, reason=reason, remedy=remedy, pinned_to=pinned_to, before=before, moved=moved
     )

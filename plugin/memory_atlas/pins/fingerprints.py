@@ -9,7 +9,7 @@ from memory_atlas.core.vocabulary import State
 from memory_atlas.notes.agents_remember.header import source_path
 from memory_atlas.notes.agents_remember.stamps import RESTAMP, EntityStamp
 from memory_atlas.pins.records import PinVerdict, listed
-from memory_atlas.pins.renames import renames_among, what_happened
+from memory_atlas.pins.renames import renames_among, what_happened, what_is_uncommitted
 from memory_atlas.pins.trees import changes_since, folder_ids
 from memory_atlas.pins.working import PinnedFiles
 from memory_atlas.repo.git import to_git
@@ -70,7 +70,7 @@ def judge_entities(
                 f"Its fingerprint does not match {listed(evidence)}, now or in the history that was searched."
             )
         elif before:
-            reason = f"There are uncommitted edits to {listed(before)}."
+            reason = what_is_uncommitted(before, working.snapshot.paths)
         else:
             state, reason = State.CURRENT, "Its evidence has not changed since it was verified."
         remedy = RESTAMP if state is State.STALE else ""

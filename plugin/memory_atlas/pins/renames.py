@@ -1,6 +1,6 @@
 """Detecting and describing renames among a pin's changed files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import islice
 
 from memory_atlas.core.vocabulary import counted
@@ -24,3 +24,13 @@ def what_happened(paths: Iterable[str], moved: Mapping[str, str], verb: str = "c
     if others := set(paths) - moved.keys() - set(moved.values()):
         clauses.append(f"{listed(others)} {verb}")
     return ", and ".join(clauses)
+
+
+def what_is_uncommitted(paths: Iterable[str], present: Container[str]) -> str:
+    """A sentence on some files with uncommitted changes, of which those that are not `present` were deleted."""
+    changed = set(paths)
+    deleted = {path for path in changed if path not in present}
+    sentences = [f"There are uncommitted edits to {listed(changed - deleted)}."] if changed - deleted else []
+    if deleted:
+        sentences.append(f"The deletion of {listed(deleted)} is not committed.")
+    return " ".join(sentences)

@@ -23,6 +23,7 @@ from memory_atlas.pins.evidence import MAX_GLOBS, CodeEvidence, FormatError
 from memory_atlas.pins.files import Pin, covered_files, note_files, pin_path, read_pin
 from memory_atlas.pins.fingerprints import committed_ids, evidence_of, fingerprint_of
 from memory_atlas.pins.records import listed
+from memory_atlas.pins.renames import what_is_uncommitted
 from memory_atlas.pins.working import PinnedFiles
 from memory_atlas.repo.paths import name_of
 from memory_atlas.repo.roles import LOCK_FILES, MANIFESTS, is_markdown
@@ -106,7 +107,7 @@ class _Planner:
             if not working.is_tracked(source):
                 edited.add(source)
         if edited:
-            _refuse(note, f"There are uncommitted edits to {listed(edited)}. Commit or undo them first.")
+            _refuse(note, f"{what_is_uncommitted(edited, working.snapshot.paths)} Commit or undo them first.")
 
     def _restamp(self, note: Note, data: bytes) -> list[Replacement]:
         text = decode(data)
@@ -175,7 +176,7 @@ class _Planner:
         if edited := working.unstaged([*files, *(item.path for item in declarations)]) | working.deleted(
             covers
         ):
-            _refuse(note, f"There are uncommitted edits to {listed(edited)}. Stage or undo them first.")
+            _refuse(note, f"{what_is_uncommitted(edited, working.snapshot.paths)} Stage or undo them first.")
         pin = Pin.of({path: working.staged_blob(path) for path in files}, covers, self._commit)
         pin = replace(pin, declarations=declarations)
         if replace(pin, commit=old.commit) != old:
