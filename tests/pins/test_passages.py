@@ -13,6 +13,7 @@ from memory_atlas.pins.evidence import CodeEvidence, FormatError
 from memory_atlas.pins.evidence_diffs import evidence_diff
 from memory_atlas.pins.locator import index_of
 from memory_atlas.pins.passages.files import read_verdicts, to_bytes
+from memory_atlas.reports.report import Report
 
 AUTH, FILE = "src/auth.py", ".memory-atlas/verdicts/AGENTS.md.json"
 CODE = """\
@@ -131,6 +132,14 @@ def test_a_lapse_shows_the_cited_code_alone_or_says_that_it_cannot(repo, verify,
     assert line.lines == ("@@ -3,1 +4,1 @@", "-LIFETIME = 3600", "+LIFETIME = 3600 * 24")
     shallow = diffs(repo.clone(tmp_path / "shallow", "--depth=1"))[0]
     assert (shallow.lines, "does not have the code as it was cited" in shallow.remark) == ((), True)
+
+
+def test_the_summary_counts_what_a_reader_judged(repo, verify):
+    verify("AGENTS.md:3", "--evidence", f"{AUTH}::LIFETIME")
+    assert "A reader judged 1 passage." in Report(atlas=repo.scan(), findings=[]).overview
+    repo.commit({AUTH: CODE.replace("3600", "60")})
+    lapsed = "A reader judged 1 passage, and the evidence has since changed for 1."
+    assert lapsed in Report(atlas=repo.scan(), findings=[]).overview
 
 
 def test_an_uncommitted_change_and_its_verdict_go_in_one_commit(repo, verify):

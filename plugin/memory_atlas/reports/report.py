@@ -12,6 +12,7 @@ from memory_atlas.core.vocabulary import Severity, State, counted, percent
 from memory_atlas.graph.risk import Risk
 from memory_atlas.notes.findings import Finding
 from memory_atlas.notes.records import EXTERNAL_PREFIX, Note
+from memory_atlas.pins.passages.records import Mark
 from memory_atlas.repo.arguments import repository_path
 from memory_atlas.repo.paths import is_within
 from memory_atlas.reports.causes import Cause, group_by_cause
@@ -190,6 +191,14 @@ class Report:
             sentences.append(
                 f"Something was checked in {checked:,} of the {counted(total, 'passage')}{where}."
             )
+        marks = Counter(item.mark for judged in project.verdicts.judged.values() for item in judged)
+        if marks:
+            lapsed = (
+                f", and the evidence has since changed for {marks[Mark.LAPSED]:,}"
+                if marks[Mark.LAPSED]
+                else ""
+            )
+            sentences.append(f"A reader judged {counted(marks.total(), 'passage')}{lapsed}.")
         if (share := atlas.coverage.share) is not None:
             files = counted(len(atlas.coverage.levels), "source file")
             recent = atlas.coverage.share_of_recent_work
