@@ -8,7 +8,7 @@ from memory_atlas.core.vocabulary import Kind
 from memory_atlas.graph.model import ABOUT, Edge, EdgeType, Node
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.records import Note
-from memory_atlas.repo.paths import folders_above, is_within, parent_of
+from memory_atlas.repo.paths import folders_above, parent_of
 
 
 class Relevance(IntEnum):
@@ -89,9 +89,7 @@ def _over(project: Project, path: str) -> Iterator[Match]:
 
 def _inside(project: Project, folder: str) -> Iterator[Match]:
     """For a folder, the notes about its parts. File notes are taken only from the folder itself."""
-    for node in project.graph.network if folder in project.snapshot.paths.folders else ():
-        if node.type not in ("file", "folder") or not is_within(node.key, folder):
-            continue
+    for node in project.graph.nodes_within(folder) if folder in project.snapshot.paths.folders else ():
         depth = node.key.count("/")
         for edge in project.graph.edges_to(node, *ABOUT, EdgeType.PINNED_TO, EdgeType.REFERENCES):
             note = project.notes[edge.source.key]

@@ -117,6 +117,14 @@ class Graph:
         nodes = dict.fromkeys(edge.target for edge in self.edges_from(Node.of(note), *types))
         return [self.notes[node.key] for node in nodes if node.is_note]
 
+    def nodes_within(self, folder: str) -> list[Node]:
+        """A folder and the files and folders inside it that an edge leads to, nearest first."""
+        nodes = [Node("folder", folder)]
+        for node in nodes:  # Grows as it is read.
+            if node.type == "folder":
+                nodes += sorted(edge.target for edge in self.edges_from(node, EdgeType.CONTAINS))
+        return nodes
+
     def edges_over(self, path: str) -> list[Edge]:
         """The scope and pin edges that apply to a file or folder, nearest first. The path need not exist.
 
