@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_atlas.claims.paths.mentions import find_mentions
+from memory_atlas.repo.git import Git
+from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.frontmatter import read_front_matter
 from memory_atlas.text.markdown import Document
 
@@ -44,10 +46,11 @@ def test_no_symlink_import_or_link_brings_in_a_private_file(repo, tmp_path, targ
 
 def test_a_folder_swapped_for_a_symlink_is_not_followed(repo, tmp_path):
     repo.commit({"web/AGENTS.md": "Mine."})
-    repo.git("update-index", "--assume-unchanged", "web/AGENTS.md")
+    listed_before = Snapshot(Git(repo.root))  # Afterwards, git itself calls the file deleted.
     (repo.root / "web").rename(tmp_path / "elsewhere")
     repo.write({"../elsewhere/AGENTS.md": PRIVATE})
     repo.link("web", tmp_path / "elsewhere")
+    assert listed_before.text("web/AGENTS.md") == "Mine."
     assert PRIVATE not in texts(repo)
 
 
