@@ -143,6 +143,11 @@ class Repository:
         return repository_path(scan.atlas.project.snapshot, os.fspath(path), start=self._root)
 
 
+def memory_option(repository: Repository) -> Path | None:
+    """The memory root that a repository was opened with, if any. It is not public."""
+    return repository._memory
+
+
 def edit_repository(
     repository: Repository, plan: Callable[[Atlas], tuple[str, Sequence[Edit]]], *, preview: bool
 ) -> WriteResult:

@@ -21,7 +21,7 @@ from memory_atlas.answers.records import (
     WriteResult,
 )
 from memory_atlas.answers.text import context_text, search_text
-from memory_atlas.api import AUDIT_LIMIT, Repository, edit_repository
+from memory_atlas.api import AUDIT_LIMIT, Repository, edit_repository, memory_option
 from memory_atlas.atlas.result import Atlas
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.version import VERSION
@@ -167,7 +167,7 @@ def _writing_tools(repository: Repository) -> list[Callable[..., CallToolResult]
 
         return _tool_result(lambda: edit_repository(repository, plan, preview=preview))
 
-    return [verify, *lifecycle_tools(repository.root, repository._memory, _tool_result)]
+    return [verify, *lifecycle_tools(repository.root, memory_option(repository), _tool_result)]
 
 
 def _tool_result(call: Callable[[], Any], as_text: Callable[[Any], str] | None = None) -> CallToolResult:
