@@ -3,17 +3,17 @@
 from difflib import get_close_matches
 from random import Random
 
-from memory_atlas.text.similar import CloseMatches, TokenIndex
+from memory_atlas.text.similar import CloseMatches, InvertedIndex
 
 
 def test_the_nearest_share_the_most_tokens_and_ties_keep_their_order():
-    index = TokenIndex(["a b", "c d", "a c", "a c e", "f"], str.split)
+    index = InvertedIndex(["a b", "c d", "a c", "a c e", "f"], str.split)
     assert index.nearest("a c e", 3) == ["a c e", "a c", "a b"]
     assert index.nearest("f", 2) == ["f", "a b"]
 
 
 def test_a_token_that_most_strings_hold_does_not_hide_a_rare_one():
-    index = TokenIndex([f"src part {number}" for number in range(5000)], str.split)
+    index = InvertedIndex([f"src part {number}" for number in range(5000)], str.split)
     assert index.nearest("src part 4321", 2) == ["src part 4321", "src part 0"]
 
 

@@ -1,11 +1,12 @@
 """Detecting and describing renames among a pin's changed files."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from memory_atlas.core.vocabulary import counted
 from memory_atlas.pins.records import listed
 from memory_atlas.repo.moves import Moves
+from memory_atlas.repo.paths import PathIndex
 
 _MAX_FOLLOWED = 20
 
@@ -26,7 +27,7 @@ def what_happened(paths: Iterable[str], moved: Mapping[str, str], verb: str = "c
     return ", and ".join(clauses)
 
 
-def what_is_uncommitted(paths: Iterable[str], present: Container[str]) -> str:
+def what_is_uncommitted(paths: Iterable[str], present: PathIndex) -> str:
     """A sentence on some files with uncommitted changes, of which those that are not `present` were deleted."""
     changed = set(paths)
     deleted = {path for path in changed if path not in present}

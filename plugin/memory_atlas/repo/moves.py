@@ -13,7 +13,7 @@ from itertools import pairwise
 from memory_atlas.repo.branches import Branches
 from memory_atlas.repo.history import Change, Commit, History
 from memory_atlas.repo.paths import extension_of, name_of, parent_of
-from memory_atlas.text.similar import TokenIndex
+from memory_atlas.text.similar import InvertedIndex
 
 _LEAST_SIMILARITY = 0.5
 _MAX_CANDIDATES = 60
@@ -31,15 +31,15 @@ class _ChangedFiles:
         self.changes = {change.path: change for change in changes}
         self._groups = cache(self._group)
 
-    def sharing(self, key: Callable[[Change], Hashable], change: Change) -> TokenIndex:
+    def sharing(self, key: Callable[[Change], Hashable], change: Change) -> InvertedIndex:
         """The paths of those that have the same key as another change."""
-        return self._groups(key).get(key(change)) or TokenIndex((), self._words_of)
+        return self._groups(key).get(key(change)) or InvertedIndex((), self._words_of)
 
-    def _group(self, key: Callable[[Change], Hashable]) -> dict[Hashable, TokenIndex]:
+    def _group(self, key: Callable[[Change], Hashable]) -> dict[Hashable, InvertedIndex]:
         groups = defaultdict(list)
         for path, change in self.changes.items():
             groups[key(change)].append(path)
-        return {value: TokenIndex(paths, self._words_of) for value, paths in groups.items()}
+        return {value: InvertedIndex(paths, self._words_of) for value, paths in groups.items()}
 
 
 class Moves:

@@ -11,7 +11,7 @@ _MAX_COMPARED = 20
 _MAX_LENGTH = 200
 
 
-class TokenIndex:
+class InvertedIndex:
     """An inverted index of some strings. A look-up costs about the same however many there are."""
 
     def __init__(self, strings: Iterable[str], tokens_of: Callable[[str], Iterable[str]]) -> None:
@@ -50,7 +50,7 @@ class CloseMatches:
     """`difflib.get_close_matches`, for many words against one long list of choices."""
 
     def __init__(self, choices: Iterable[str]) -> None:
-        self._index = TokenIndex(sorted(choices), _fragments)
+        self._index = InvertedIndex(sorted(choices), _fragments)
 
     def find(self, word: str, *, cutoff: float) -> list[str]:
         """The closest choice and the next, of those that are at least as alike as `cutoff`."""
