@@ -19,6 +19,8 @@ plugins:
   - search
   - memory-atlas
 
+extra_css: [manual.css]
+
 markdown_extensions:
   - admonition
   - pymdownx.highlight

@@ -22,15 +22,14 @@ def as_json(record):
 
 
 def test_the_manual_has_every_export_call_and_field_and_no_other():
-    manual = MANUAL.read_text(encoding="utf-8")
-    records = dict(re.findall(r"^\| `(\w+)` \| (.*) \|$", manual, re.MULTILINE))
-    assert sorted([*records, "AtlasError", "Repository"]) == memory_atlas.__all__
-    for name, cell in records.items():
-        fields = re.findall(r"`(\w+)`", re.sub(r"\(.*?\)", "", cell))  # Without the remarks in brackets.
-        assert set(fields) == set(inspect.get_annotations(getattr(memory_atlas, name)))
-    members = {*re.findall(r"^\| `(\w+)\(", manual, re.MULTILINE), "root"}
-    assert members == {name for name in vars(Repository) if name[0] != "_"}
-    assert [name for name in ("AtlasError", "root") if f"`{name}`" not in manual] == []
+    pieces = re.split(r"^#+ `(\w+)`\n", MANUAL.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    sections = dict(zip(pieces[1::2], pieces[2::2], strict=True))
+    assert sorted(sections) == memory_atlas.__all__
+    for name, text in sections.items():
+        export = getattr(memory_atlas, name)
+        first_cells = "".join(re.findall(r"^\| (`.*?) \|", text, flags=re.MULTILINE))
+        members = inspect.get_annotations(export) if dataclasses.is_dataclass(export) else vars(export)
+        assert set(re.findall(r"`(\w+)", first_cells)) == {name for name in members if name[0] != "_"}
 
 
 def test_the_manual_gives_each_calls_signature_and_result():
@@ -42,7 +41,7 @@ def test_the_manual_gives_each_calls_signature_and_result():
             assert f"`Repository{inspect.Signature(bare)}`" in manual
         elif name[0] != "_":
             assert (
-                f"| `{name}{inspect.Signature(bare)}` | `{signature.return_annotation.__name__}` |" in manual
+                f"| `{name}{inspect.Signature(bare)}` | [`{signature.return_annotation.__name__}`]" in manual
             )
 
 
