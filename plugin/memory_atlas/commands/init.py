@@ -95,7 +95,7 @@ def run(options: argparse.Namespace) -> int:
     ):
         notice(advice)
     if registrations and not find_spec("mcp"):
-        notice("The server needs the `mcp` extra: install Memory Atlas again with `[mcp]` after its name.")
+        notice("The server needs the `mcp` extra. In a checkout of Memory Atlas, run `pip install '.[mcp]'`.")
     if not edits:
         notice("Nothing to add.")
     return 0
