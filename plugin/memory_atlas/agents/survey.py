@@ -13,7 +13,7 @@ from memory_atlas.repo.paths import name_of, parent_of
 _SOONEST_FIRST = tuple(When)
 
 
-class Standing(NamedTuple):
+class FirstLoad(NamedTuple):
     """When a file first reaches an agent, if it does, with a remark for the reader."""
 
     when: When | None = None
@@ -34,7 +34,7 @@ class Survey:
         skips = dict.fromkeys(skip for step in self.steps for skip in step.skips)
         self.skips = [skip for skip in skips if skip.written or not _is_in_unread_tool_folder(skip.path)]
         self.rule_sets: list[RuleSet] = [rules for step in self.steps for rules in step.rule_sets]
-        self.standings: dict[str, Standing] = {}
+        self.standings: dict[str, FirstLoad] = {}
         """By path: each file that loads or is passed over, and the real file behind it."""
         self._files = files
         for step in self.steps:
@@ -43,7 +43,7 @@ class Survey:
                 if when is When.LAUNCH or load.imported_by or not _is_in_unread_tool_folder(load.path):
                     self._add_load(load, when)
         for rule in (rule for rules in self.rule_sets for rule in rules.rules if rule.mode is Mode.SCOPED):
-            self._add(rule.path, Standing(When.TOUCH, remark=f"For `{', '.join(rule.patterns)}`."))
+            self._add(rule.path, FirstLoad(When.TOUCH, remark=f"For `{', '.join(rule.patterns)}`."))
         self._add_skills(agent.skill_folders or ())
         for folder in agent_paths(Role.MEMORY_FOLDER, agent.name):
             self._add_memories(folder)
@@ -52,27 +52,27 @@ class Survey:
 
     def reaches(self, path: str) -> bool:
         """Whether a file loads, or may."""
-        standing = self.standings.get(path, Standing())
+        standing = self.standings.get(path, FirstLoad())
         return standing.when is not None or standing.is_unknown or standing.is_repeat
 
     def _add_load(self, load: Load, when: When) -> None:
         if load.unknown:
-            self._add(load.path, Standing(is_unknown=True, remark=load.unknown))
+            self._add(load.path, FirstLoad(is_unknown=True, remark=load.unknown))
         elif load.cut:
-            self._add(load.path, Standing(when, is_cut=True, remark=f"Cut at line {load.cut.line:,}."))
+            self._add(load.path, FirstLoad(when, is_cut=True, remark=f"Cut at line {load.cut.line:,}."))
         else:
             remark = f"Imported by `{load.imported_by}`." if load.imported_by else ""
-            self._add(load.path, Standing(when, remark=remark))
+            self._add(load.path, FirstLoad(when, remark=remark))
 
     def _add_skip(self, skip: Skip) -> None:
         if skip.cause is Cause.DUPLICATE:
-            self._add(skip.path, Standing(is_repeat=True, remark=skip.reason))
+            self._add(skip.path, FirstLoad(is_repeat=True, remark=skip.reason))
         elif skip.cause is not Cause.BELOW_START:
             when = When.REQUEST if skip.cause is Cause.ON_REQUEST else None
-            self._add(skip.path, Standing(when, remark=skip.reason))
+            self._add(skip.path, FirstLoad(when, remark=skip.reason))
 
     def _add_skills(self, folders: Iterable[str]) -> None:
-        standing = Standing(When.REQUEST, remark="Its name and description load at launch, the rest on use.")
+        standing = FirstLoad(When.REQUEST, remark="Its name and description load at launch, the rest on use.")
         for tool_folder, _, name in (folder.partition("/") for folder in folders):
             for home in self._files.snapshot.paths.named(tool_folder):
                 for path in self._files.walk(f"{home}/{name}"):
@@ -82,14 +82,14 @@ class Survey:
                         self._add(path, standing)
                     else:
                         remark = f"{self.agent.title} offers only the skills directly in `{home}/{name}`."
-                        self._add(path, Standing(remark=remark))
+                        self._add(path, FirstLoad(remark=remark))
 
     def _add_memories(self, folder: str) -> None:
         for path in self._files.snapshot.paths.named("MEMORY.md"):
             if f"/{parent_of(parent_of(path))}".endswith(f"/{folder}"):
-                self._add(path, Standing(When.REQUEST, remark="It loads for that subagent alone."))
+                self._add(path, FirstLoad(When.REQUEST, remark="It loads for that subagent alone."))
 
-    def _add(self, path: str, standing: Standing) -> None:
+    def _add(self, path: str, standing: FirstLoad) -> None:
         for name in {path, self._files.real(path) or path}:
             if name not in self.standings or _rank(standing) < _rank(self.standings[name]):
                 self.standings[name] = standing
@@ -100,7 +100,7 @@ def _is_in_unread_tool_folder(path: str) -> bool:
     return name_of(parent_of(path)) in TOOL_FOLDERS - INSTRUCTION_FOLDERS
 
 
-def _rank(standing: Standing) -> int:
+def _rank(standing: FirstLoad) -> int:
     if standing.when is None:
         return len(_SOONEST_FIRST) + (not standing.is_unknown and not standing.is_repeat)
     return _SOONEST_FIRST.index(standing.when)

@@ -14,7 +14,7 @@ from memory_atlas.notes.records import Note
 _MOST_NAMED = 3
 
 
-class Relation(NamedTuple):
+class CodeRelation(NamedTuple):
     """A file or folder, and what joins it to the node that was asked about."""
 
     path: str
@@ -23,7 +23,7 @@ class Relation(NamedTuple):
     evidence: dict[str, Any]
 
 
-def relations_of(project: Project, node: Node) -> tuple[list[Relation], list[str]]:
+def relations_of(project: Project, node: Node) -> tuple[list[CodeRelation], list[str]]:
     """The relations of a file, folder or symbol, and notices of what could not be looked at."""
     try:
         with CodeGraph(project.snapshot) as code:
@@ -50,7 +50,7 @@ def notes_of_dependants(project: Project, path: str) -> Iterator[tuple[Note, str
     """Each note on a file that imports this one, with a sentence that says so. Its own notes are left out."""
     if path not in project.snapshot.paths.files:
         return
-    importers: dict[Note, list[Relation]] = {}
+    importers: dict[Note, list[CodeRelation]] = {}
     for relation in relations_of(project, Node("file", path))[0]:
         for note in notes_on(project, relation.path) if relation.direction == "in" else ():
             importers.setdefault(note, []).append(relation)
@@ -62,18 +62,18 @@ def notes_of_dependants(project: Project, path: str) -> Iterator[tuple[Note, str
             yield note, f"About {first.path}, which imports {path}{doubt}."
 
 
-def _import(path: str, direction: Literal["in", "out"], dependency: Dependency) -> Relation:
+def _import(path: str, direction: Literal["in", "out"], dependency: Dependency) -> CodeRelation:
     target = dependency.target
     evidence = {"line": dependency.line, "names": list(target.names), "by_name": target.by_name}
-    return Relation(path, "imports", direction, evidence)
+    return CodeRelation(path, "imports", direction, evidence)
 
 
-def _of_name(code: CodeGraph, name: str) -> Iterator[Relation]:
+def _of_name(code: CodeGraph, name: str) -> Iterator[CodeRelation]:
     declarations, uses = code.occurrences(name)
     for path, qualified_name, kind, line in declarations:
-        yield Relation(path, "declares", "in", {"line": line, "name": qualified_name, "kind": kind})
+        yield CodeRelation(path, "declares", "in", {"line": line, "name": qualified_name, "kind": kind})
     for path, lines, by_name in uses:
-        yield Relation(path, "uses", "in", {"line": lines[0], "lines": lines, "by_name": by_name})
+        yield CodeRelation(path, "uses", "in", {"line": lines[0], "lines": lines, "by_name": by_name})
 
 
 def _unread(paths: list[str]) -> Iterator[str]:

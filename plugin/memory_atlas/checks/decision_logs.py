@@ -14,7 +14,7 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.collector import read_document
 from memory_atlas.notes.decisions.catalog import Catalog, decision_of
 from memory_atlas.notes.decisions.finder import is_log_name
-from memory_atlas.notes.decisions.indexes import Listing, index_pages, read_listings
+from memory_atlas.notes.decisions.indexes import IndexRow, index_pages, read_index_rows
 from memory_atlas.notes.decisions.mentions import find_mentions
 from memory_atlas.notes.decisions.outline import outline_of
 from memory_atlas.notes.decisions.records import Status
@@ -60,7 +60,7 @@ _MOST_SEPARATE_FINDINGS = 3
 class _Index(NamedTuple):
     path: str
     document: Document
-    listings: list[Listing]
+    listings: list[IndexRow]
     mentioned: set[Note]
 
 
@@ -112,7 +112,7 @@ def _read_index(path: str, document: Document, catalog: Catalog, log: str) -> _I
     outline = outline_of(document, path)
     end = min(record.start for record in catalog.logs[log]) if path == log else len(outline.text)
     mentions = find_mentions(outline, 0, end)
-    listings = list(read_listings(outline, end, catalog, path, log))
+    listings = list(read_index_rows(outline, end, catalog, path, log))
     lookups = [
         *(catalog.look_up(mention, path, log) for mention in mentions),
         *(item.found for item in listings),
@@ -124,7 +124,7 @@ def _read_index(path: str, document: Document, catalog: Catalog, log: str) -> _I
     )
 
 
-def _wrong_listing(project: Project, index: _Index, listing: Listing) -> Finding | None:
+def _wrong_listing(project: Project, index: _Index, listing: IndexRow) -> Finding | None:
     mention, found, statement = listing
     note = project.note_at(index.path)
     line = index.document.position(mention.start)[0]

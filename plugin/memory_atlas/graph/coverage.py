@@ -50,16 +50,16 @@ def _nearness(scope: _Scope) -> tuple[int, int, int]:
 
 
 class Coverage:
-    """The level and the nearest note of every source file. The notes whose ids are in `void` cover nothing."""
+    """The level and the nearest note of every source file. The notes whose ids are in `excluded` cover nothing."""
 
-    def __init__(self, project: Project, void: Collection[str] = ()) -> None:
+    def __init__(self, project: Project, excluded: Collection[str] = ()) -> None:
         self._project = project
         self.levels = dict.fromkeys(project.sources.ordered, Level.NONE)
         self.nearest: dict[str, tuple[Note, ...]] = {}
         """For each file with a note, the nearest one, or all of those that have the very same scope."""
         scopes: dict[_Scope, list[Note]] = defaultdict(list)
         for note in project.notes.values():
-            for edge in () if note.id in void else project.graph.edges_from(Node.of(note), *ABOUT):
+            for edge in () if note.id in excluded else project.graph.edges_from(Node.of(note), *ABOUT):
                 files = project.graph.reach(edge).files & project.sources.files
                 scopes[level_of(project, edge), edge.target.key, files].append(note)
         for scope in sorted(scopes, key=_nearness):

@@ -17,14 +17,14 @@ _CONTEXT = 20
 _TERM = re.compile(r"(?:(?<![\w-])--?)?\w+(?:[.-]\w+)*")
 
 
-class Excerpt(NamedTuple):
+class StrippedCode(NamedTuple):
     """Some code, less its comments and blank lines."""
 
     lines: Sequence[str]
     tokens: Sequence[str]
 
     @classmethod
-    def of(cls, source: SourceFile, spans: Collection[tuple[int, int]] = ()) -> "Excerpt":
+    def of(cls, source: SourceFile, spans: Collection[tuple[int, int]] = ()) -> "StrippedCode":
         """Some ranges of lines, by first and last, or else the whole file."""
         code = source.code.split("\n")
         spans = spans or [(1, len(code))]
@@ -37,7 +37,9 @@ def terms_in(text: str) -> set[str]:
     return set(_TERM.findall(text))
 
 
-def difference(old: Excerpt, new: Excerpt, terms: Collection[str], function: str = "") -> str | None:
+def difference(
+    old: StrippedCode, new: StrippedCode, terms: Collection[str], function: str = ""
+) -> str | None:
     """The change in a few words, or None if it has no bearing on a passage that gives these terms.
 
     In something long, it bears if most is gone, one of the terms is, or the parameters of `function` differ.
@@ -56,7 +58,7 @@ def difference(old: Excerpt, new: Excerpt, terms: Collection[str], function: str
     return lost_term(old, new, terms)
 
 
-def lost_term(old: Excerpt, new: Excerpt, terms: Collection[str]) -> str | None:
+def lost_term(old: StrippedCode, new: StrippedCode, terms: Collection[str]) -> str | None:
     """What became of the first line with one of the terms, if the code no longer has that term anywhere."""
     lost = set(terms) & (terms_in("\n".join(old.lines)) - terms_in("\n".join(new.lines)))
     if not lost:

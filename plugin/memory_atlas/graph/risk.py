@@ -16,7 +16,7 @@ from memory_atlas.claims.snippets import Snippets
 from memory_atlas.claims.versions import Versions
 from memory_atlas.claims.versions.mentions import find_versions
 from memory_atlas.core.vocabulary import Severity, State
-from memory_atlas.graph.differences import Excerpt, difference, lost_term, terms_in
+from memory_atlas.graph.differences import StrippedCode, difference, lost_term, terms_in
 from memory_atlas.graph.model import Edge, Node
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.passages import Passage, passage_at, passages_of
@@ -154,7 +154,9 @@ class _EditedFile:
         old, new = (definition_of(claim.written, self.path, text) for text in self._texts)
         if old is None or new is None:
             return None
-        how = difference(Excerpt.of(parse("", old)), Excerpt.of(parse("", new)), _terms(claim, passage))
+        how = difference(
+            StrippedCode.of(parse("", old)), StrippedCode.of(parse("", new)), _terms(claim, passage)
+        )
         return how and f"This branch changes what `{claim.written}` runs, in `{self.path}`: {how}."
 
     def _version_change(self, claim: Claim, note: Note, *, holds: bool) -> str | None:
@@ -185,7 +187,7 @@ class _EditedFile:
             how = difference(old, new, terms)
             return how and f"This branch changes the script `{self.path}`: {how}."
         if cited := _CITED_LINES.match(passage.note.document.text, claim.end):
-            lines = Excerpt.of(self._sources[0], [(int(cited[1]), int(cited[2] or cited[1]))])
+            lines = StrippedCode.of(self._sources[0], [(int(cited[1]), int(cited[2] or cited[1]))])
             if "\0".join(lines.tokens) not in "\0".join(new.tokens):
                 return f"This branch changes the cited lines of `{self.path}`."
         # A name has a claim of its own, which knows whether it moved.
@@ -201,7 +203,7 @@ class _EditedFile:
         passage: Passage,
         function: str = "",
     ) -> str | None:
-        old, new = map(Excerpt.of, self._sources, spans)
+        old, new = map(StrippedCode.of, self._sources, spans)
         how = difference(old, new, _terms(claim, passage), function)
         return how and f"This branch changes {what}`{self.path}`: {how}."
 
@@ -219,8 +221,8 @@ class _EditedFile:
         return [parse(self.path, text) for text in self._texts]
 
     @cached_property
-    def _wholes(self) -> list[Excerpt]:
-        return list(map(Excerpt.of, self._sources))
+    def _wholes(self) -> list[StrippedCode]:
+        return list(map(StrippedCode.of, self._sources))
 
 
 def _speaks_of_today(project: Project, note: Note) -> bool:

@@ -21,7 +21,7 @@ class BreakingCommit(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Cause:
+class CauseGroup:
     """Findings with one cause, worst first.
 
     The cause is the first of these that is known: the branch's change, the commit that broke them, or the
@@ -55,16 +55,16 @@ class Cause:
 
 def group_by_cause(
     project: Project, findings: Iterable[Finding], review: Review | None = None
-) -> list[Cause]:
+) -> list[CauseGroup]:
     """Each finding under its one cause. The worst causes come first, and otherwise the order is kept."""
-    causes: dict[Hashable, Cause] = {}
+    causes: dict[Hashable, CauseGroup] = {}
     for finding in sorted(findings, key=lambda finding: -finding.severity.rank):
         change = review.causes.get(finding.fingerprint) if review else None
         commit = None if change else breaking_commit(project, finding)
         # With no column, the same words may speak of different files: "It has no front matter."
         repeat = _wording(finding) if finding.column else id(finding)
         key = change or (commit and commit.id) or repeat
-        causes.setdefault(key, Cause([], change, commit)).findings.append(finding)
+        causes.setdefault(key, CauseGroup([], change, commit)).findings.append(finding)
     return list(causes.values())
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from memory_atlas.core.vocabulary import Severity, counted
 from memory_atlas.graph.risk import Risk
 from memory_atlas.notes.findings import Finding
-from memory_atlas.reports.causes import Cause
+from memory_atlas.reports.causes import CauseGroup
 from memory_atlas.reports.escaping import markdown_code, markdown_prose
 from memory_atlas.reports.quotes import quote_around
 from memory_atlas.reports.report import Report, position_of, tally_of
@@ -90,7 +90,7 @@ def _risk_item(change: str, risks: Sequence[Risk]) -> str:
     return _nested(markdown_prose(change), quotes)
 
 
-def _item(cause: Cause) -> str:
+def _item(cause: CauseGroup) -> str:
     faults = cause.faults
     if len(faults) == 1:
         return f"{_SIGNS[cause.severity]} {_fault(faults[0], cause.change)}"

@@ -15,7 +15,7 @@ from memory_atlas.notes.records import EXTERNAL_PREFIX, Note
 from memory_atlas.pins.passages.records import Mark
 from memory_atlas.repo.arguments import repository_path
 from memory_atlas.repo.paths import is_within
-from memory_atlas.reports.causes import Cause, group_by_cause
+from memory_atlas.reports.causes import CauseGroup, group_by_cause
 from memory_atlas.reports.escaping import clip
 from memory_atlas.reports.totals import real_notes
 from memory_atlas.review.baseline import Baseline
@@ -102,7 +102,7 @@ class Report:
         return replace(self, findings=kept(self.findings), baselined=kept(self.baselined), review=review)
 
     @property
-    def by_cause(self) -> list[Cause]:
+    def by_cause(self) -> list[CauseGroup]:
         return group_by_cause(self.atlas.project, self.findings, self.review)
 
     @property

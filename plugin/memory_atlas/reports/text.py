@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from memory_atlas.core.vocabulary import Severity, counted
 from memory_atlas.notes.findings import Finding
 from memory_atlas.reports.ansi import BOLD, DIM, GREEN, MARKED, AnsiFormatter
-from memory_atlas.reports.causes import Cause
+from memory_atlas.reports.causes import CauseGroup
 from memory_atlas.reports.claims import claim_sections
 from memory_atlas.reports.quotes import Quote, quote, quote_around
 from memory_atlas.reports.report import Report, position_of, tally_of
@@ -113,7 +113,7 @@ def _findings(report: Report, ansi: AnsiFormatter) -> Iterator[Iterator[str]]:
             yield _in_full(report, cause.findings, ansi) if is_one_fault else _shared(report, cause, ansi)
 
 
-def _shared(report: Report, cause: Cause, ansi: AnsiFormatter) -> Iterator[str]:
+def _shared(report: Report, cause: CauseGroup, ansi: AnsiFormatter) -> Iterator[str]:
     """Findings with one cause. Each message and remedy is given once, with the places that it applies to."""
     yield ansi(f"{tally_of(cause.findings)} with one cause", _COLOURS[cause.severity])
     if cause.sentence:

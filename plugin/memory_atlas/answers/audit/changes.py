@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from memory_atlas.answers.audit.places import Place, PlaceFinder
+from memory_atlas.answers.audit.places import CodePlace, PlaceFinder
 from memory_atlas.atlas.marks import MarkedPassage
 from memory_atlas.claims.names import Names
 from memory_atlas.claims.paths.kind import Paths
@@ -21,7 +21,7 @@ class NamedChanges:
         self._project, self._finder = project, finder
         self._compare = cache(self._compare_version)
 
-    def of(self, marked: MarkedPassage) -> Iterator[tuple[Place, LocatedEvidence]]:
+    def of(self, marked: MarkedPassage) -> Iterator[tuple[CodePlace, LocatedEvidence]]:
         project, passage = self._project, marked.passage
         named = [
             (claim, path)
@@ -43,7 +43,7 @@ class NamedChanges:
                 ):
                     yield place, found
 
-    def _compare_version(self, place: Place, blob: str) -> LocatedEvidence | None:
+    def _compare_version(self, place: CodePlace, blob: str) -> LocatedEvidence | None:
         project = self._project
         index = index_of(place.path, project.snapshot.git.read_object(blob, limit=MAX_SOURCE_LENGTH + 1))
         if index is None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_atlas.answers.audit.places import Place
+from memory_atlas.answers.audit.places import CodePlace
 from memory_atlas.answers.records import Excerpt
 from memory_atlas.core.vocabulary import counted
 from memory_atlas.notes.collector import is_personal
@@ -24,17 +24,17 @@ _MAX_ENTRIES = 50
 _MAX_DECLARATIONS = 16
 
 
-def excerpts_of(locator: EvidenceLocator, places: Sequence[Place]) -> list[Excerpt]:
+def excerpts_of(locator: EvidenceLocator, places: Sequence[CodePlace]) -> list[Excerpt]:
     """The code of the first few places. The next are only named."""
     named = [Excerpt(ref=ref_of(locator, place)) for place in places[MAX_SHOWN:MAX_NAMED]]
     return [excerpt_at(locator, place) for place in places[:MAX_SHOWN]] + named
 
 
-def ref_of(locator: EvidenceLocator, place: Place) -> str:
+def ref_of(locator: EvidenceLocator, place: CodePlace) -> str:
     return mask(code_ref(*place) if place.path in locator.snapshot.entries else f"{place.path or '.'}/")
 
 
-def excerpt_at(locator: EvidenceLocator, place: Place) -> Excerpt:
+def excerpt_at(locator: EvidenceLocator, place: CodePlace) -> Excerpt:
     """A folder's names, the outline of a long file, or numbered lines."""
     ref = ref_of(locator, place)
     if place.path not in locator.snapshot.entries:
@@ -70,7 +70,7 @@ def excerpt_of_cited(locator: EvidenceLocator, located: LocatedEvidence) -> Exce
         return with_diff(Excerpt(ref=located.ref), diff)
     now = excerpt_at(
         locator,
-        Place(
+        CodePlace(
             located.path, lines=located.lines or (cited.lines if isinstance(cited, CodeEvidence) else None)
         ),
     )

@@ -28,7 +28,7 @@ _FEW_HOLDERS = 4
 _LINES_AROUND = 2
 
 
-class Place(NamedTuple):
+class CodePlace(NamedTuple):
     """A folder, a file, or a declaration or some lines in a file."""
 
     path: str
@@ -54,22 +54,22 @@ class PlaceFinder:
         found = ((claim, self._project.snapshot.follow(claim.target)) for claim in claims if claim.target)
         return [(claim, path) for claim, path in found if path and self._is_code(path)]
 
-    def claimed(self, claim: Claim, path: str) -> Place:
+    def claimed(self, claim: Claim, path: str) -> CodePlace:
         """The part of its target that bears a claim out."""
         if claim.kind == Paths.name or path not in self._project.snapshot.entries:
-            return Place(path)
+            return CodePlace(path)
         words = _NAME.findall(claim.written)
         # The subject of a command, such as its script, is its last word.
         wanted = [claim.written, *claim.written.split()[:0:-1], *sorted(words, key=len, reverse=True)][
             :_MAX_WORDS
         ]
         found = (self._within(path, word) for word in (wanted[:1] if claim.kind == Names.name else wanted))
-        return next(filter(None, found), Place(path))
+        return next(filter(None, found), CodePlace(path))
 
-    def places(self, passage: Passage, claims: Sequence[Claim] = ()) -> list[Place]:
+    def places(self, passage: Passage, claims: Sequence[Claim] = ()) -> list[CodePlace]:
         """The code to read for a passage that was prepared, the most likely first."""
         found = [self.claimed(claim, path) for claim, path in self.targets(claims)]
-        found = found or list(map(Place, self._written_paths(passage)))
+        found = found or list(map(CodePlace, self._written_paths(passage)))
         files = [place.path for place in found if place.path in self._project.snapshot.entries]
         looked_up = {claim.written for claim, _ in self.targets(claims)}
         for name in _names(passage):
@@ -95,7 +95,7 @@ class PlaceFinder:
             if path and not is_plain_word and path in snapshot.paths and self._is_code(path):
                 yield path
 
-    def _home(self, name: str, named_files: Sequence[str]) -> Place | None:
+    def _home(self, name: str, named_files: Sequence[str]) -> CodePlace | None:
         """Where a name stands: in a file that the passage names, at its declaration, or in one of few files."""
         holders = [path for path in self._holders.get(name, ()) if self._is_code(path)]
         likely = [path for path in named_files if path in holders]
@@ -105,17 +105,17 @@ class PlaceFinder:
             likely = likely or holders
         return self._within(likely[0], name) if 0 < len(likely) <= _FEW_HOLDERS else None
 
-    def _within(self, path: str, word: str) -> Place | None:
+    def _within(self, path: str, word: str) -> CodePlace | None:
         index = self._project.verdicts.locator.index(path)
         if index is None:
             return None
         source = index.source
         if declarations := source.find(word):
             first = declarations[0]
-            return Place(path, first.qualified_name, (first.first_line, first.last_line))
+            return CodePlace(path, first.qualified_name, (first.first_line, first.last_line))
         if line := next(source.lines_with(word), None):
             last = source.text.removesuffix("\n").count("\n") + 1
-            return Place(path, "", (max(1, line - _LINES_AROUND), min(last, line + _LINES_AROUND)))
+            return CodePlace(path, "", (max(1, line - _LINES_AROUND), min(last, line + _LINES_AROUND)))
         return None
 
 

@@ -31,7 +31,7 @@ _CD = re.compile(r"(?:^|&& |\$ )cd ([\w-]+)(?=\s|$)", re.MULTILINE)
 _PLAIN = re.compile(r"\w[\w.-]*")
 
 
-class Role(Enum):
+class ArgumentRole(Enum):
     """What a command does with a path."""
 
     NEEDED = auto()
@@ -46,7 +46,7 @@ class Argument(NamedTuple):
     """One word of a command."""
 
     text: str
-    role: Role
+    role: ArgumentRole
     folder: str = ""
     package: str = ""
     """The workspace package that the command runs in."""
@@ -54,7 +54,7 @@ class Argument(NamedTuple):
     @property
     def may_be_lone_name(self) -> bool:
         """Whether it stands where a path does, though it has no slash or familiar extension."""
-        is_read = self.role is Role.CHECKED or (self.role is Role.NEEDED and "." in self.text)
+        is_read = self.role is ArgumentRole.CHECKED or (self.role is ArgumentRole.NEEDED and "." in self.text)
         return is_read and bool(_PLAIN.fullmatch(self.text)) and self.text not in _SUBCOMMANDS | _CHECKERS
 
 
@@ -64,10 +64,13 @@ def find_arguments(span: Span) -> dict[int, Argument]:
         return {}
     found = dict(item for step in split_steps(span.text, span.start) for item in _in_step(step))
     if "clone" not in span.text and "mkdir" not in span.text:
-        found |= {span.start + cd.start(1): Argument(cd[1], Role.CHECKED) for cd in _CD.finditer(span.text)}
-    written = {argument.text for argument in found.values() if argument.role is Role.WRITTEN}
+        found |= {
+            span.start + cd.start(1): Argument(cd[1], ArgumentRole.CHECKED) for cd in _CD.finditer(span.text)
+        }
+    written = {argument.text for argument in found.values() if argument.role is ArgumentRole.WRITTEN}
     return {
-        at: each._replace(role=Role.WRITTEN) if each.text in written else each for at, each in found.items()
+        at: each._replace(role=ArgumentRole.WRITTEN) if each.text in written else each
+        for at, each in found.items()
     }
 
 
@@ -91,22 +94,26 @@ def package_folder(snapshot: Snapshot, name: str) -> str | None:
 
 
 def _in_step(step: Step) -> Iterator[tuple[int, Argument]]:
-    folder, package, usual, previous = step.folder, "", Role.OTHER, ""
+    folder, package, usual, previous = step.folder, "", ArgumentRole.OTHER, ""
     for word in step.words:
         option, _, value = word.text.partition("=")
         is_copy = word is step.words[-1] and step.words[0].text in ("cp", "mv")
-        if is_copy or usual is Role.WRITTEN or _WRITES_NEXT.fullmatch(previous):
-            role = Role.WRITTEN
-        elif previous in _RUNS_NEXT and usual is Role.OTHER:
-            role = Role.NEEDED
+        if is_copy or usual is ArgumentRole.WRITTEN or _WRITES_NEXT.fullmatch(previous):
+            role = ArgumentRole.WRITTEN
+        elif previous in _RUNS_NEXT and usual is ArgumentRole.OTHER:
+            role = ArgumentRole.NEEDED
         elif not previous:
             # A program with no extension may be built.
-            role = Role.NEEDED if word.text.startswith("./") and has_file_name(word.text) else Role.OTHER
-        elif step.words[0].text == "go" and word.text.startswith("./") and usual is Role.OTHER:
-            role = Role.NEEDED
+            role = (
+                ArgumentRole.NEEDED
+                if word.text.startswith("./") and has_file_name(word.text)
+                else ArgumentRole.OTHER
+            )
+        elif step.words[0].text == "go" and word.text.startswith("./") and usual is ArgumentRole.OTHER:
+            role = ArgumentRole.NEEDED
         else:
             role = (
-                Role.OTHER
+                ArgumentRole.OTHER
                 if previous.startswith("-") and previous != "--" and "/" not in word.text
                 else usual
             )
@@ -115,8 +122,8 @@ def _in_step(step: Step) -> Iterator[tuple[int, Argument]]:
             package = value or word.text
         elif previous in _FOLDER_OPTIONS:
             folder = word.text
-        elif word.text in _WRITERS and usual is Role.OTHER:
-            usual = Role.WRITTEN
-        elif word.text.rpartition("/")[2] in _CHECKERS and usual is Role.OTHER and previous != "make":
-            usual = Role.CHECKED
+        elif word.text in _WRITERS and usual is ArgumentRole.OTHER:
+            usual = ArgumentRole.WRITTEN
+        elif word.text.rpartition("/")[2] in _CHECKERS and usual is ArgumentRole.OTHER and previous != "make":
+            usual = ArgumentRole.CHECKED
         previous = word.text

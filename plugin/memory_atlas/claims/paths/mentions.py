@@ -97,7 +97,7 @@ def _link(document: Document, span: Span) -> Iterator[PathMention]:
 
 
 def _is_address(destination: str) -> bool:
-    return bool(_SCHEME.match(destination)) and not path_syntax.is_in_a_home(destination)
+    return bool(_SCHEME.match(destination)) and not path_syntax.is_in_home_folder(destination)
 
 
 def _html_links(span: Span) -> Iterator[PathMention]:

@@ -64,10 +64,10 @@ class NearMatches:
         ]:
             return NearMatch(found, "with fewer folders")
         # Any repository may hold one `settings.json`. A name of several words is no coincidence.
-        is_telling = len(namesakes) == 1 and (
+        is_distinctive = len(namesakes) == 1 and (
             is_run or _SEVERAL_WORDS.search(_stem(segments[-1])) or (inside and is_code(path))
         )
-        if path_syntax.has_file_name(path) and namesakes and (is_link or is_telling):
+        if path_syntax.has_file_name(path) and namesakes and (is_link or is_distinctive):
             return NearMatch(namesakes, "in another folder")
         return self._sibling(path, resolver)
 
@@ -77,7 +77,7 @@ class NearMatches:
             return None
         name = name_of(bare(path))
         by_stem, stems = self._children(folder.path)
-        if found := [other for other in by_stem.get(_stem(name), ()) if is_akin(other, name)]:
+        if found := [other for other in by_stem.get(_stem(name), ()) if is_convertible(other, name)]:
             return NearMatch(found, "with another ending")
         alike = () if any(map(str.isdigit, name)) else stems.find(_stem(name), cutoff=_TYPO_LIKENESS)
         found = sorted(
@@ -106,7 +106,7 @@ def _stem(name: str) -> str:
     return name[: len(name) - len(extension_of(name))]
 
 
-def is_akin(one: str, other: str) -> bool:
+def is_convertible(one: str, other: str) -> bool:
     """Whether one file could have been converted to the other, or a module to a package."""
     endings = {extension_of(one), extension_of(other)}
     return any(

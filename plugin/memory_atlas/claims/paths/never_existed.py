@@ -7,7 +7,7 @@ from memory_atlas.claims.claim import Form
 from memory_atlas.claims.cues import Cue, explain
 from memory_atlas.claims.note_scope import max_severity
 from memory_atlas.claims.paths import path_syntax
-from memory_atlas.claims.paths.arguments import Role
+from memory_atlas.claims.paths.arguments import ArgumentRole
 from memory_atlas.claims.paths.near_matches import NearMatch
 from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.resolver import bare
@@ -56,7 +56,7 @@ def never_existed(unresolved: UnresolvedPath) -> PathFault | str | None:
         return _NOT_HERE
     if not (near or mention.is_link or unresolved.real_depth or _speaks_of_here(unresolved)):
         return _NOT_HERE
-    if not near and unresolved.role is Role.CHECKED and not _is_test_suite(unresolved):
+    if not near and unresolved.role is ArgumentRole.CHECKED and not _is_test_suite(unresolved):
         return "It may only show how to run one test or check one file."
     fault = _fault(unresolved, near)
     return (
@@ -80,7 +80,9 @@ def _starts_as_an_ending(unresolved: UnresolvedPath) -> bool:
 def _is_read_by_command(unresolved: UnresolvedPath) -> bool:
     """Whether a command needs the path, and it starts in a real folder."""
     return (
-        unresolved.role in (Role.NEEDED, Role.CHECKED) and unresolved.real_depth > 0 and not unresolved.cues
+        unresolved.role in (ArgumentRole.NEEDED, ArgumentRole.CHECKED)
+        and unresolved.real_depth > 0
+        and not unresolved.cues
     )
 
 
@@ -174,7 +176,9 @@ def _fault(unresolved: UnresolvedPath, near: NearMatch | None) -> PathFault:
     if near is None:
         return PathFault(reason="does not exist", is_likely=is_likely)
     is_likely |= near.is_case or unresolved.real_depth > 0 or not unresolved.is_one_name
-    is_likely &= not (near.is_typo and unresolved.role is Role.CHECKED)  # Sample names resemble real ones.
+    is_likely &= not (
+        near.is_typo and unresolved.role is ArgumentRole.CHECKED
+    )  # Sample names resemble real ones.
     if len(near.paths) > 1:
         return PathFault(
             reason=f"does not exist, but {len(near.paths)} paths do, {near.difference}", is_likely=is_likely
@@ -214,7 +218,7 @@ def _is_missing_page(unresolved: UnresolvedPath) -> bool:
 
 def _is_test_suite(unresolved: UnresolvedPath) -> bool:
     """Whether a test runner is given a folder such as `tests/integration`, which is no invented example."""
-    return unresolved.role is Role.CHECKED and name_of(bare(unresolved.path)) in _SUITES
+    return unresolved.role is ArgumentRole.CHECKED and name_of(bare(unresolved.path)) in _SUITES
 
 
 def _base_for(unresolved: UnresolvedPath, found: str) -> str:

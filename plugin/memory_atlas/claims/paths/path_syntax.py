@@ -78,7 +78,7 @@ def has_made_up_name(path: str) -> bool:
     return bool(_STAND_IN.search(path))
 
 
-def is_in_a_home(path: str) -> bool:
+def is_in_home_folder(path: str) -> bool:
     """Whether a path starts in one person's home folder."""
     return bool(_HOME.match(path))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from memory_atlas.claims.claim import Form
 from memory_atlas.claims.cues import Cue
 from memory_atlas.claims.paths import path_syntax
-from memory_atlas.claims.paths.near_matches import is_akin
+from memory_atlas.claims.paths.near_matches import is_convertible
 from memory_atlas.claims.paths.never_existed import never_existed
 from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.removed import removed_anywhere, removed_in_full
@@ -111,7 +111,7 @@ def _other_extension(unresolved: UnresolvedPath) -> PathFault | None:
         return None
     stem = pattern[: -len(extension)]
     others = {extension_of(path) for path in unresolved.now.by_glob(f"{stem}.*")}
-    others = {other for other in others if other and is_akin(f"a{other}", pattern)}
+    others = {other for other in others if other and is_convertible(f"a{other}", pattern)}
     if len(others) != 1:
         return None
     other = others.pop()

@@ -7,7 +7,7 @@ from memory_atlas.claims.paths.unresolved import UnresolvedPath
 from memory_atlas.repo.paths import join, parent_of, relative_to
 
 
-def in_a_home(unresolved: UnresolvedPath) -> PathFault | str:
+def home_folder_fault(unresolved: UnresolvedPath) -> PathFault | str:
     """The fault of a link into one person's home folder, or why it is passed over."""
     if unresolved.cues:
         return "It leads into a home folder, and may be an example."
@@ -21,7 +21,7 @@ def in_a_home(unresolved: UnresolvedPath) -> PathFault | str:
     )
 
 
-def outside_for_a_symlink(candidate: Candidate[PathMention], path: str) -> PathFault | None:
+def symlink_escape_fault(candidate: Candidate[PathMention], path: str) -> PathFault | None:
     """The fault of a path that leaves the repository for whoever reads the note through a symlink."""
     code = candidate.code
     for link in sorted(code.snapshot.symlinks & code.notes.keys()) if path.startswith("../") else ():

@@ -20,7 +20,7 @@ from memory_atlas.claims.paths.patterns import (
     faulty_start,
     unmatched_glob,
 )
-from memory_atlas.claims.paths.portability import in_a_home, outside_for_a_symlink
+from memory_atlas.claims.paths.portability import home_folder_fault, symlink_escape_fault
 from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.removed import removed_anywhere, removed_in_full
 from memory_atlas.claims.paths.resolver import Resolver, bare
@@ -68,9 +68,13 @@ class PathReader:
             return self._quoted_heading(candidate)
         if mention.is_guess:
             return self._guess(candidate)
-        if mention.is_link and path_syntax.is_in_a_home(mention.path) and not self._now.exact(mention.path):
+        if (
+            mention.is_link
+            and path_syntax.is_in_home_folder(mention.path)
+            and not self._now.exact(mention.path)
+        ):
             return self._not_found(
-                candidate, self._unchecked or in_a_home(self._unresolved(candidate, mention.path))
+                candidate, self._unchecked or home_folder_fault(self._unresolved(candidate, mention.path))
             )
         if mention.form is Form.TREE:
             claim = self._row(candidate)
@@ -145,7 +149,7 @@ class PathReader:
         if match := self._now.exact(path):
             if match.base != self._now.bases[0] and (fault := self._shadowed(candidate, path)):
                 return self._not_found(candidate, fault)
-            if not self._unchecked and (fault := outside_for_a_symlink(candidate, path)):
+            if not self._unchecked and (fault := symlink_escape_fault(candidate, path)):
                 return self._fails(candidate, fault, match.path)
             return self._found(candidate, match.path) if match.path else None
         if path_syntax.has_placeholder(path):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from memory_atlas.claims.claim import Form
 from memory_atlas.claims.cues import Cue
 from memory_atlas.claims.paths import path_syntax
-from memory_atlas.claims.paths.arguments import SHELLS, Role
+from memory_atlas.claims.paths.arguments import SHELLS, ArgumentRole
 from memory_atlas.claims.paths.mentions import PathMention
 from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.resolver import PathMatch, bare
@@ -113,7 +113,7 @@ def _fault(unresolved: UnresolvedPath, match: PathMatch, removed: Commit) -> Pat
         now=moved,
         suggestion=suggestion,
         is_findable=not unresolved.mention.is_link and moved in unresolved.now.by_ending(unresolved.path),
-        is_likely=moved is not None or _is_telling(unresolved, match),
+        is_likely=moved is not None or _is_unambiguous(unresolved, match),
         is_fixable=is_proven
         and moved is not None
         and suggestion is not None
@@ -121,7 +121,7 @@ def _fault(unresolved: UnresolvedPath, match: PathMatch, removed: Commit) -> Pat
     )
 
 
-def _is_telling(unresolved: UnresolvedPath, match: PathMatch) -> bool:
+def _is_unambiguous(unresolved: UnresolvedPath, match: PathMatch) -> bool:
     """Whether a path means the file that history has. A lone `setup.py` may mean any project's."""
     if unresolved.mention.is_link or not unresolved.is_one_name or unresolved.has_peers:
         return True
@@ -178,8 +178,10 @@ def _is_suspect(unresolved: UnresolvedPath, match: PathMatch) -> bool:
         "." in name_of(match.path) or match.path.endswith("file")
     )
     if form in (Form.FENCE, Form.COMMAND):
-        is_read = unresolved.role not in (None, Role.WRITTEN) and match.base is not None
-        return is_read and (not unresolved.is_one_name or (is_file and unresolved.role is Role.NEEDED))
+        is_read = unresolved.role not in (None, ArgumentRole.WRITTEN) and match.base is not None
+        return is_read and (
+            not unresolved.is_one_name or (is_file and unresolved.role is ArgumentRole.NEEDED)
+        )
     if unresolved.has_peers and match.base is not None:
         return True
     if unresolved.is_one_name:

@@ -9,7 +9,7 @@ from memory_atlas.claims.claim import Form
 from memory_atlas.claims.cues import Cue, is_pointed_at
 from memory_atlas.claims.kind import Candidate, Codebase
 from memory_atlas.claims.paths import path_syntax
-from memory_atlas.claims.paths.arguments import Role
+from memory_atlas.claims.paths.arguments import ArgumentRole
 from memory_atlas.claims.paths.mentions import PathMention
 from memory_atlas.claims.paths.near_matches import NearMatches
 from memory_atlas.claims.paths.resolver import Resolver, bare
@@ -52,7 +52,7 @@ class UnresolvedPath:
     def is_pointed_at(self) -> bool:
         """Whether the note sends its reader there."""
         mention = self.mention
-        return self.role is Role.NEEDED or (
+        return self.role is ArgumentRole.NEEDED or (
             mention.form in (Form.CODE, Form.PROSE)
             and is_pointed_at(self.candidate.note.document, mention.block, mention.start, mention.end)
         )
@@ -63,7 +63,7 @@ class UnresolvedPath:
         return block.kind == "item" and self.mention.start - block.start <= len("- **`")
 
     @property
-    def role(self) -> Role | None:
+    def role(self) -> ArgumentRole | None:
         """What a shell command does with it."""
         return self.mention.argument.role if self.mention.argument else None
 

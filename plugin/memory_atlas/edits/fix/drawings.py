@@ -30,7 +30,7 @@ class RowMove(NamedTuple):
     now: str
 
 
-class _Row(NamedTuple):
+class _DrawnRow(NamedTuple):
     at: int
     """The index of its line."""
     column: int
@@ -39,7 +39,7 @@ class _Row(NamedTuple):
 
 
 @dataclass
-class _Line:
+class _DrawnLine:
     text: str
     number: int
     """Its number before any row moved."""
@@ -49,11 +49,11 @@ def redrawn(data: bytes, moves: list[RowMove]) -> tuple[bytes, dict[RowMove, str
     """The note with its drawings updated, and the reason for each move that was left."""
     document = Document(decode(data))
     old = document.text.split("\n")
-    lines, left = [_Line(text, number) for number, text in enumerate(old, 1)], {}
+    lines, left = [_DrawnLine(text, number) for number, text in enumerate(old, 1)], {}
     for move in sorted(moves):
         block = document.block_at(document.offset(move.line))
         first, last = (document.position(offset)[0] for offset in (block.start, block.end - 1))
-        drawing = [_Line(line.text, line.number) for line in lines[first - 1 : last]]
+        drawing = [_DrawnLine(line.text, line.number) for line in lines[first - 1 : last]]
         try:
             _follow(drawing, move, block.language)
         except AtlasError as error:
@@ -74,7 +74,7 @@ def _with_lines(data: bytes, old: list[str], new: list[str]) -> bytes:
     return splice(data, changes) if changes else data
 
 
-def _follow(lines: list[_Line], move: RowMove, language: str) -> None:
+def _follow(lines: list[_DrawnLine], move: RowMove, language: str) -> None:
     rows = _rows(lines, language)
     row = next((row for row in rows if lines[row.at].number == move.line), None)
     paths = _paths(rows, row, move.was) if row else {}
@@ -99,15 +99,15 @@ def _follow(lines: list[_Line], move: RowMove, language: str) -> None:
         raise AtlasError("The drawing would not read right.")
 
 
-def _rows(lines: list[_Line], language: str) -> list[_Row]:
+def _rows(lines: list[_DrawnLine], language: str) -> list[_DrawnRow]:
     """The rows of a code block's lines, less its fences."""
     texts = ["" if line.text.lstrip().startswith(("```", "~~~")) else line.text for line in lines]
     drawing = Document("\n".join(texts))
     places = ((row, *drawing.position(row.start)) for row in read_tree(drawing.text, language))
-    return [_Row(line - 1, column - 1, (*row.above, row.name)) for row, line, column in places]
+    return [_DrawnRow(line - 1, column - 1, (*row.above, row.name)) for row, line, column in places]
 
 
-def _paths(rows: list[_Row], known: _Row, path: str) -> dict[_Row, str]:
+def _paths(rows: list[_DrawnRow], known: _DrawnRow, path: str) -> dict[_DrawnRow, str]:
     """The path that each row stands for, worked out from one of them."""
     top, *below = known.names
     folder = _before(path, below)
@@ -117,7 +117,7 @@ def _paths(rows: list[_Row], known: _Row, path: str) -> dict[_Row, str]:
     outer = _before(folder, [top])
     paths = {row: _after(folder, row.names[1:]) for row in rows if row.names[0] == top}
     if outer is not None and (others := [row for row in rows if row.names[0] != top]):
-        paths |= {row: _after(outer, row.names) for row in (_Row(rows[0].at - 1, -1, ()), *others)}
+        paths |= {row: _after(outer, row.names) for row in (_DrawnRow(rows[0].at - 1, -1, ()), *others)}
     return paths
 
 
@@ -133,14 +133,14 @@ def _before(path: str, names: list[str]) -> str | None:
     return path.removesuffix(ending).rstrip("/") if f"/{path}".endswith(f"/{ending}") else None
 
 
-def _rename(line: _Line, row: _Row, name: str) -> None:
+def _rename(line: _DrawnLine, row: _DrawnRow, name: str) -> None:
     rest = line.text[row.column + len(row.names[-1]) :]
     if gap := _GAP_BEFORE_COMMENT.match(rest):  # The comment keeps its column, where there is room.
         rest = " " * max(1, gap.end() + len(row.names[-1]) - len(name)) + rest[gap.end() :]
     line.text = line.text[: row.column] + name + rest
 
 
-def _reattach(lines: list[_Line], rows: list[_Row], row: _Row, parent: _Row) -> None:
+def _reattach(lines: list[_DrawnLine], rows: list[_DrawnRow], row: _DrawnRow, parent: _DrawnRow) -> None:
     """Make a row, with all that hangs from it, the first child of another."""
     _close_gap(lines, rows, row)
     old = _margin(lines, row)
@@ -161,7 +161,7 @@ def _reattach(lines: list[_Line], rows: list[_Row], row: _Row, parent: _Row) -> 
     lines[at:at] = moved
 
 
-def _close_gap(lines: list[_Line], rows: list[_Row], leaving: _Row) -> None:
+def _close_gap(lines: list[_DrawnLine], rows: list[_DrawnRow], leaving: _DrawnRow) -> None:
     """Where the last child leaves, end the line at the child before it."""
     branch = _BRANCH.search(_margin(lines, leaving))
     earlier = [row.at for row in rows if row.names[:-1] == leaving.names[:-1] and row.at < leaving.at]
@@ -175,7 +175,7 @@ def _close_gap(lines: list[_Line], rows: list[_Row], leaving: _Row) -> None:
             )
 
 
-def _end_of(lines: list[_Line], rows: list[_Row], row: _Row) -> int:
+def _end_of(lines: list[_DrawnLine], rows: list[_DrawnRow], row: _DrawnRow) -> int:
     """The index just past a row's descendants, and past a comment that runs on below them."""
     later = [other for other in rows if other.at > row.at]
     descendants = list(takewhile(lambda other: len(other.names) > len(row.names), later))
@@ -186,7 +186,7 @@ def _end_of(lines: list[_Line], rows: list[_Row], row: _Row) -> int:
     return end
 
 
-def _margin(lines: list[_Line], row: _Row) -> str:
+def _margin(lines: list[_DrawnLine], row: _DrawnRow) -> str:
     """The lines and spaces before a row's name and icon."""
     return _ICON.sub("", lines[row.at].text[: row.column])
 

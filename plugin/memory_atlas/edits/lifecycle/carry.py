@@ -8,7 +8,7 @@ from memory_atlas.edits.lifecycle.branches import changed_paths, committed_bytes
 from memory_atlas.edits.lifecycle.evidence import EVIDENCE, LandedCode
 from memory_atlas.edits.lifecycle.gate import scan_with, with_edits
 from memory_atlas.edits.lifecycle.indexes import INDEX_FILE
-from memory_atlas.edits.lifecycle.outcome import ListedNote
+from memory_atlas.edits.lifecycle.outcome import OutcomeNote
 from memory_atlas.edits.lifecycle.record import (
     commit_content,
     commit_memory,
@@ -93,18 +93,18 @@ def _carried(run: Run, code: Snapshot, place: MemoryFolder, branch: str, tip: st
         subject = f"`{source}`" if source else "the code"
         if path in links or not is_content(place, path):
             outcome.review.append(
-                ListedNote(name, "not a note", "Only notes, docs and settings are carried.")
+                OutcomeNote(name, "not a note", "Only notes, docs and settings are carried.")
             )
         elif (evidence := landed.evidence(source)) is None:
             outcome.review.append(
-                ListedNote(name, "not landed", f"The branch's change to {subject} is not here.")
+                OutcomeNote(name, "not landed", f"The branch's change to {subject} is not here.")
             )
         elif versions.task is not None and source and source not in code.paths:
-            outcome.review.append(ListedNote(name, "no source", f"{subject} does not exist here."))
+            outcome.review.append(OutcomeNote(name, "no source", f"{subject} does not exist here."))
         elif versions.has_both_changed:
-            outcome.review.append(ListedNote(name, "conflict", "Its text has changed here too."))
+            outcome.review.append(OutcomeNote(name, "conflict", "Its text has changed here too."))
         else:
-            outcome.carried.append(ListedNote(name, evidence, EVIDENCE[evidence].format(subject)))
+            outcome.carried.append(OutcomeNote(name, evidence, EVIDENCE[evidence].format(subject)))
             yield Edit(git.root, path, read_for_edit(git.root, path), versions.changed)
 
 

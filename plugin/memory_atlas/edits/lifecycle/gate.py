@@ -8,7 +8,7 @@ from memory_atlas.atlas.result import Atlas
 from memory_atlas.atlas.scan import read_project
 from memory_atlas.core.vocabulary import Category, Severity, State
 from memory_atlas.edits.lifecycle.branches import changed_paths
-from memory_atlas.edits.lifecycle.outcome import ListedNote
+from memory_atlas.edits.lifecycle.outcome import OutcomeNote
 from memory_atlas.edits.plan import Edit
 from memory_atlas.notes.agents_remember.ledger import LedgerRow
 from memory_atlas.notes.agents_remember.place import MemoryFolder
@@ -59,7 +59,7 @@ def scan_with(code: Snapshot, place: MemoryFolder | None) -> Atlas:
     return run_checks(read_project(code, memory=root))
 
 
-def split_drift(atlas: Atlas, earlier: LedgerRow | None) -> tuple[list[ListedNote], list[ListedNote]]:
+def split_drift(atlas: Atlas, earlier: LedgerRow | None) -> tuple[list[OutcomeNote], list[OutcomeNote]]:
     """The notes that need reading, and those whose drift was accepted.
 
     Drift was accepted if the `earlier` pair of commits had it too, and the note's sources have not changed since.
@@ -78,7 +78,7 @@ def split_drift(atlas: Atlas, earlier: LedgerRow | None) -> tuple[list[ListedNot
         }
         changed = {path for path in changed if not (memory and memory.is_memory(path))}
         accepted = {note for note in drifted if _is_as_before(atlas, then, note, changed)}
-    listed = {note: ListedNote(note.id, atlas.state(note).value, atlas.reason(note)) for note in drifted}
+    listed = {note: OutcomeNote(note.id, atlas.state(note).value, atlas.reason(note)) for note in drifted}
     return [listed[n] for n in drifted if n not in accepted], [listed[n] for n in drifted if n in accepted]
 
 

@@ -15,7 +15,7 @@ class OutcomeStep:
 
 
 @dataclass(frozen=True, slots=True)
-class ListedNote:
+class OutcomeNote:
     """A note, with its state or the evidence for carrying it."""
 
     note: str
@@ -37,10 +37,10 @@ class Outcome:
     recovered: str | None = None
     """What was done about an interrupted run."""
     steps: list[OutcomeStep] = field(default_factory=list)
-    carried: list[ListedNote] = field(default_factory=list)
-    review: list[ListedNote] = field(default_factory=list)
-    to_read: list[ListedNote] = field(default_factory=list)
-    accepted: list[ListedNote] = field(default_factory=list)
+    carried: list[OutcomeNote] = field(default_factory=list)
+    review: list[OutcomeNote] = field(default_factory=list)
+    to_read: list[OutcomeNote] = field(default_factory=list)
+    accepted: list[OutcomeNote] = field(default_factory=list)
     worktrees: dict[str, str] = field(default_factory=dict)
     """The folders of a task that was started, under `code` and `memory`."""
 

@@ -69,5 +69,5 @@ def _parses_as_superseded(text: str, note: Note, changes: list[Replacement]) -> 
     if note.entry is not None and after.layout.title is None:  # A row, whose status is one whole cell.
         return True
     is_valid_yaml = read_front_matter(edited).is_yaml or not note.document.front_matter.is_yaml
-    is_named = any(claim.verb is Verb.SUPERSEDED_BY and claim.mention.is_named for claim in after.claims)
+    is_named = any(each.verb is Verb.SUPERSEDED_BY and each.mention.is_named for each in after.relations)
     return is_valid_yaml and is_named and all(each.status is Status.SUPERSEDED for each in after.statements)

@@ -67,7 +67,7 @@ def find_date(text: str) -> WrittenDate | None:
     return found if any(found) else None
 
 
-def settle(dates: Iterable[WrittenDate | None]) -> list[str | None]:
+def resolve_dates(dates: Iterable[WrittenDate | None]) -> list[str | None]:
     """The ISO dates of one log. Its unambiguous dates decide whether day or month comes first in the rest."""
     dates = list(dates)
     orders = {written.day_first is None for written in dates if written and not all(written)}

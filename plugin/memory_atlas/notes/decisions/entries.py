@@ -47,7 +47,7 @@ class TableRecord(Reading):
         return find_date(self.cells["date"].text) if "date" in self.cells else None
 
 
-class _Section(NamedTuple):
+class _HeadedSection(NamedTuple):
     heading: Heading
     end: int
     name: Name
@@ -59,7 +59,7 @@ def split_entries(outline: Outline) -> list[Reading]:
 
 
 def _under_headings(outline: Outline) -> list[Reading]:
-    levels: dict[int, list[_Section]] = defaultdict(list)
+    levels: dict[int, list[_HeadedSection]] = defaultdict(list)
     for section in _sections(outline):
         if not _BLANK.search(section.heading.text) and not is_template(section.heading.text[:200]):
             levels[section.heading.level].append(section)
@@ -82,14 +82,14 @@ def _under_headings(outline: Outline) -> list[Reading]:
     return []
 
 
-def _sections(outline: Outline) -> list[_Section]:
+def _sections(outline: Outline) -> list[_HeadedSection]:
     ends = dict.fromkeys(outline.headings, len(outline.text))
     above: list[Heading] = []
     for heading in outline.headings:
         while above and above[-1].level >= heading.level:
             ends[above.pop()] = heading.start
         above.append(heading)
-    return [_Section(heading, end, _name(heading)) for heading, end in ends.items()]
+    return [_HeadedSection(heading, end, _name(heading)) for heading, end in ends.items()]
 
 
 def _name(heading: Heading) -> Name:
@@ -99,15 +99,15 @@ def _name(heading: Heading) -> Name:
     return replace(read_name(text), slug=bare_title(text))
 
 
-def _is_labelled(section: _Section) -> bool:
+def _is_labelled(section: _HeadedSection) -> bool:
     return bool(section.name.prefix) or (section.name.is_formal and bool(section.name.digits))
 
 
-def _is_dated(section: _Section) -> bool:
+def _is_dated(section: _HeadedSection) -> bool:
     return section.name.date is not None
 
 
-def _reading(outline: Outline, section: _Section) -> Reading:
+def _reading(outline: Outline, section: _HeadedSection) -> Reading:
     return Reading(Layout(outline, section.heading.start, section.end), section.name)
 
 

@@ -18,7 +18,7 @@ _ITEM = lazy(r"\s{0,12}(?:[*+-]|\d{1,4}\.)\s")
 _TAG = lazy(r"(?:(?! [-–—] )[^\[\]()·|:])+")
 
 
-class Listing(NamedTuple):
+class IndexRow(NamedTuple):
     """One row or item of an index."""
 
     mention: DecisionMention
@@ -35,7 +35,7 @@ def index_pages(paths: PathIndex) -> dict[str, list[str]]:
     return pages
 
 
-def read_listings(outline: Outline, end: int, catalog: Catalog, path: str, log: str) -> Iterator[Listing]:
+def read_index_rows(outline: Outline, end: int, catalog: Catalog, path: str, log: str) -> Iterator[IndexRow]:
     """The lines before `end` that open with a record."""
     for start, stop, statement in (*_rows(outline, end), *_items(outline, end)):
         mentions = find_mentions(outline, start, stop, bare=True)
@@ -51,7 +51,7 @@ def read_listings(outline: Outline, end: int, catalog: Catalog, path: str, log: 
                 for pair in lookups
                 if pair[0].destination and (not first or set(pair[1].records) <= set(first))
             )
-            yield Listing(*next(links, lookups[0]), statement)
+            yield IndexRow(*next(links, lookups[0]), statement)
 
 
 def _rows(outline: Outline, end: int) -> Iterator[tuple[int, int, Statement | None]]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.collector import NoteCollector
 from memory_atlas.notes.decisions.catalog import Catalog, decision_of, record_name
-from memory_atlas.notes.decisions.dates import settle
+from memory_atlas.notes.decisions.dates import resolve_dates
 from memory_atlas.notes.decisions.entries import split_entries
 from memory_atlas.notes.decisions.finder import Finder
 from memory_atlas.notes.decisions.mentions import find_mentions
@@ -35,7 +35,7 @@ def add_decisions(collector: NoteCollector) -> None:
                 readings.update(_entry_notes(collector, path, entries))
     catalog = Catalog(readings, collector.snapshot.paths)
     for notes in catalog.logs.values():
-        for note, date in zip(notes, settle(readings[note].date for note in notes), strict=True):
+        for note, date in zip(notes, resolve_dates(readings[note].date for note in notes), strict=True):
             decision = _with_relations(note, readings[note], catalog)
             collector.put(replace(note, decision=replace(decision, date=date)))
 
@@ -89,7 +89,7 @@ def _is_an_index(entries: list[Reading], path: str, files: Catalog) -> bool:
 def _with_relations(note: Note, reading: Reading, catalog: Catalog) -> Decision:
     decision = decision_of(note)
     relations: dict[str, list[Relation]] = defaultdict(list)
-    for verb, mention in reading.claims:
+    for verb, mention in reading.relations:
         found = catalog.look_up(mention, note.path, decision.log)
         others = [record.id for record in found.records if record is not note]
         is_passing = verb is Verb.RELATES_TO

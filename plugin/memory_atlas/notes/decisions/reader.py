@@ -1,4 +1,4 @@
-"""Reading one record: its title, status, date and claims."""
+"""Reading one record: its title, status, date and relations."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from memory_atlas.notes.decisions.names import Name, bare_title, title_from
 from memory_atlas.notes.decisions.outline import plain
 from memory_atlas.notes.decisions.patterns import lazy
 from memory_atlas.notes.decisions.records import Statement, Status
-from memory_atlas.notes.decisions.relations import Claim, read_claims
+from memory_atlas.notes.decisions.relations import StatedRelation, read_relations
 from memory_atlas.notes.decisions.statuses import (
     is_only_status,
     leading_status,
@@ -55,19 +55,19 @@ class Reading:
         return min(self.statements, key=lambda statement: statement.status is Status.OTHER, default=None)
 
     @cached_property
-    def claims(self) -> list[Claim]:
+    def relations(self) -> list[StatedRelation]:
         outline = self.layout.outline
-        claims = read_claims(self.layout, self.fields, self.statement)
+        relations = read_relations(self.layout, self.fields, self.statement)
         for field in (field for field in self.fields if field.key == "status"):
-            # A menu that was left in place names a template's successor, which is nobody's claim.
+            # A menu that was left in place names a template's successor, and states no relation.
             chosen = without_unchosen(outline.text[field.start : field.end])
-            claims = [
-                claim
-                for claim in claims
-                if not field.start <= claim.mention.start < field.end
-                or chosen[claim.mention.start - field.start : claim.mention.end - field.start].strip()
+            relations = [
+                relation
+                for relation in relations
+                if not field.start <= relation.mention.start < field.end
+                or chosen[relation.mention.start - field.start : relation.mention.end - field.start].strip()
             ]
-        return claims
+        return relations
 
     @property
     def title(self) -> str:

@@ -31,7 +31,7 @@ class Verb(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Relation:
-    """One relation, as this record claims it."""
+    """One relation, as this record states it."""
 
     verb: Verb
     written: str

@@ -51,42 +51,55 @@ _EMPTY = lazy(
 )
 
 
-class Claim(NamedTuple):
+class StatedRelation(NamedTuple):
     """A relation to whatever a mention names. That may be no record, but an issue or a product."""
 
     verb: Verb
     mention: DecisionMention
 
 
-def read_claims(layout: Layout, fields: Sequence[Field], statement: Statement | None) -> list[Claim]:
-    """A claim for each mention in a record. Those with no verb of their own only relate."""
+def read_relations(
+    layout: Layout, fields: Sequence[Field], statement: Statement | None
+) -> list[StatedRelation]:
+    """A relation for each mention in a record. Those with no verb of their own only relate."""
     outline = layout.outline
     is_superseded = statement is not None and statement.status is Status.SUPERSEDED
     labelled = [field for field in fields if field.key == "verb"]
-    claims: dict[int, Claim] = {}
-    for claim in (*_in_fields(layout, labelled), *_in_sentences(layout, labelled, statement)):
-        claims.setdefault(claim.mention.start, claim)
-    if statement and is_superseded and all(claim.verb is not Verb.SUPERSEDED_BY for claim in claims.values()):
+    relations: dict[int, StatedRelation] = {}
+    for relation in (*_in_fields(layout, labelled), *_in_sentences(layout, labelled, statement)):
+        relations.setdefault(relation.mention.start, relation)
+    if (
+        statement
+        and is_superseded
+        and all(relation.verb is not Verb.SUPERSEDED_BY for relation in relations.values())
+    ):
         # As in "Superseded. See ADR 9."
         end = next(
             (f.end for f in fields if f.key == "status" and f.start <= statement.start < f.end), statement.end
         )
-        named = [m for m in find_mentions(outline, statement.start, end, bare=True) if m.start not in claims]
-        claims |= {mention.start: Claim(Verb.SUPERSEDED_BY, mention) for mention in _first_run(layout, named)}
+        named = [
+            m for m in find_mentions(outline, statement.start, end, bare=True) if m.start not in relations
+        ]
+        relations |= {
+            mention.start: StatedRelation(Verb.SUPERSEDED_BY, mention)
+            for mention in _first_run(layout, named)
+        }
     for mention in find_mentions(outline, layout.start, layout.end):
-        claims.setdefault(mention.start, Claim(Verb.RELATES_TO, mention))
-    return [claims[start] for start in sorted(claims)]
+        relations.setdefault(mention.start, StatedRelation(Verb.RELATES_TO, mention))
+    return [relations[start] for start in sorted(relations)]
 
 
-def _in_fields(layout: Layout, fields: Sequence[Field]) -> Iterator[Claim]:
+def _in_fields(layout: Layout, fields: Sequence[Field]) -> Iterator[StatedRelation]:
     for field in fields:
         zone = layout.zone_at(field.at)
         if zone is Zone.DETAIL or (zone is Zone.BODY and field.form is FieldForm.TABLE):
             continue
-        yield from _claims(layout, verb_of(field.label), field.label, field.start, field.end)
+        yield from _after_verb(layout, verb_of(field.label), field.label, field.start, field.end)
 
 
-def _in_sentences(layout: Layout, fields: Sequence[Field], statement: Statement | None) -> Iterator[Claim]:
+def _in_sentences(
+    layout: Layout, fields: Sequence[Field], statement: Statement | None
+) -> Iterator[StatedRelation]:
     text = layout.outline.text
     labels = {field.at for field in fields}
     for match in islice(VERB.finditer(text, layout.start, layout.end), _MAX_VERBS):
@@ -102,16 +115,16 @@ def _in_sentences(layout: Layout, fields: Sequence[Field], statement: Statement 
         if _DOUBT.search(before):
             continue
         if is_status and statement and statement.status is Status.SUPERSEDED and verb is Verb.SUPERSEDED_BY:
-            yield from _claims(layout, verb, None, match.end(), end)
+            yield from _after_verb(layout, verb, None, match.end(), end)
         elif _OWN_SUBJECT.search(before) or (
             zone in (Zone.FRONT, Zone.LINKS) and _NO_SUBJECT.fullmatch(before)
         ):
-            claims = _claims(layout, verb, before + match[0], match.end(), end)
-            yield from (claim for claim in claims if claim.mention.is_named or is_status)
+            relations = _after_verb(layout, verb, before + match[0], match.end(), end)
+            yield from (relation for relation in relations if relation.mention.is_named or is_status)
         elif is_status and (";" in before[-3:] or not find_mentions(layout.outline, left, match.start())):
             # A subject of its own, as in "Accepted; the retry policy is superseded by ADR 9".
             is_whole = _NO_SUBJECT.fullmatch(before.rpartition(";")[2])
-            yield from _claims(
+            yield from _after_verb(
                 layout, verb if is_whole else _IN_PART.get(verb, verb), match[0], match.end(), end
             )
 
@@ -125,8 +138,10 @@ def _clause_end(layout: Layout, start: int) -> int:
     return start + end.start() if end else limit
 
 
-def _claims(layout: Layout, verb: Verb, lead: str | None, start: int, end: int) -> Iterator[Claim]:
-    """The claims in the words after a verb. `lead` is the text before the verb, or None if it cannot limit them."""
+def _after_verb(
+    layout: Layout, verb: Verb, lead: str | None, start: int, end: int
+) -> Iterator[StatedRelation]:
+    """The relations in the words after a verb. `lead` is the text before the verb, or None if it cannot limit them."""
     text = layout.outline.text
     mentions = _first_run(layout, find_mentions(layout.outline, start, end, bare=True))
     if _EMPTY.fullmatch(text[start : mentions[0].start] + "x" if mentions else text[start:end]):
@@ -134,7 +149,9 @@ def _claims(layout: Layout, verb: Verb, lead: str | None, start: int, end: int) 
     if not mentions:
         written = plain(text[start:end]).strip(" :.\"'")[:120]
         is_partial = lead is not None and bool(_PARTLY.search(lead + text[start:end]))
-        yield Claim(_IN_PART.get(verb, verb) if is_partial else verb, DecisionMention(written, start, end))
+        yield StatedRelation(
+            _IN_PART.get(verb, verb) if is_partial else verb, DecisionMention(written, start, end)
+        )
         return
     between = text[start : mentions[0].start]
     for mention, following in zip(mentions, [*(m.start for m in mentions[1:]), end], strict=True):
@@ -144,7 +161,7 @@ def _claims(layout: Layout, verb: Verb, lead: str | None, start: int, end: int) 
             or _NARROWED.match(after)
             or not _FILLER.fullmatch(between)
         )
-        yield Claim(_IN_PART.get(verb, verb) if is_partial else verb, mention)
+        yield StatedRelation(_IN_PART.get(verb, verb) if is_partial else verb, mention)
 
 
 def _first_run(layout: Layout, mentions: list[DecisionMention]) -> list[DecisionMention]:

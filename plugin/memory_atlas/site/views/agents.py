@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from memory_atlas.agents.loading import AGENTS, Loading
 from memory_atlas.agents.records import Cause, LoadedContext, Size, Skip, When
-from memory_atlas.agents.survey import Standing
+from memory_atlas.agents.survey import FirstLoad
 from memory_atlas.agents.trace import Agent
 from memory_atlas.checks import imports, loading, rule_files
 from memory_atlas.core.vocabulary import Kind, Layer
@@ -151,7 +151,7 @@ def _cell(project: Project, agent: Agent, note: Note) -> AgentCell:
     standings = project.loading.survey(agent).standings
     standing = None if note.external or note.entry is not None else standings.get(note.path)
     if standing is None and note.kind is Kind.SKILL and agent.skill_folders is None:
-        standing = Standing(is_unknown=True, remark="Where it looks for skills is not modelled.")
+        standing = FirstLoad(is_unknown=True, remark="Where it looks for skills is not modelled.")
     if standing is None:
         return AgentCell(agent, "", "plain", "")
     if standing.is_cut:
