@@ -1,13 +1,12 @@
 """One note, or one section of it, with its state."""
 
-from difflib import get_close_matches
-
 from memory_atlas.answers.excerpts import headings_of, quote_note, section_lines, why_not_in_force
 from memory_atlas.answers.records import Context
 from memory_atlas.atlas.result import Atlas
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.notes.records import Note, note_id
 from memory_atlas.text.markdown import slugify
+from memory_atlas.text.similar import did_you_mean
 
 _LISTED_HEADINGS = 40
 
@@ -17,8 +16,7 @@ def read_note(atlas: Atlas, name: str, section: str | None, start: int | None) -
     project = atlas.project
     note = project.notes.get(name) or project.notes.get(note_id(name.removeprefix("./")))
     if note is None:
-        close = get_close_matches(name, project.notes, n=1)
-        remedy = f"Did you mean `{close[0]}`?" if close else "Give an id from `context` or `search`."
+        remedy = did_you_mean(name, project.notes) or "Give an id from `context` or `search`."
         raise AtlasError(f"`{name}` is not a note. {remedy}")
     note = project.resolve_alias(note)
     lines = range(note.line, note.line + note.text.rstrip().count("\n") + 1)

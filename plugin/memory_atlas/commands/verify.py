@@ -1,7 +1,6 @@
 """`memory-atlas verify`."""
 
 import argparse
-import difflib
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -23,6 +22,7 @@ from memory_atlas.pins.drift import MAX_DIFF_FILES, commits_since, diffs_since
 from memory_atlas.pins.passages.records import Judgment
 from memory_atlas.repo.arguments import repository_path
 from memory_atlas.reports.report import position_of
+from memory_atlas.text.similar import did_you_mean
 from memory_atlas.text.terminal import notice, one_line, printable
 
 _MAX_COMMITS = 20
@@ -163,8 +163,7 @@ def _notes_named(project: Project, typed: str) -> list[Note]:
     if note is None:
         if entries := [entry for key in _candidate_ids(project, typed) for entry in entries_of(project, key)]:
             raise AtlasError(f"Each entry of {typed} is a note. Verify each by its id, as in `{entries[0]}`.")
-        close = difflib.get_close_matches(typed, project.notes, n=1)
-        remedy = f"Did you mean {close[0]}?" if close else "`memory-atlas check --format json` lists them."
+        remedy = did_you_mean(typed, project.notes) or "`memory-atlas check --format json` lists them."
         raise AtlasError(f"{typed} is not a note. {remedy}")
     note = project.resolve_alias(note)
     if note.in_memory_root and note.kind is Kind.ENTITY_CATALOG:

@@ -1,10 +1,9 @@
 """What a cross-reference in one of the site's own pages means."""
 
-import difflib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -12,6 +11,7 @@ from memory_atlas.core.vocabulary import Kind
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import name_of
+from memory_atlas.text.similar import did_you_mean
 
 ROLES = ("note", "decision", "entity")
 
@@ -46,7 +46,9 @@ class CrossReferences:
         end = len(note.document.text) if note.end is None else note.end
         slugs = {found.slug: found for found in note.document.headings if note.start <= found.start < end}
         if not (chosen := slugs.get(unquote(heading))):
-            raise UnresolvedError(f"`{note.id}` has no such heading. {_guess(heading, slugs, '#')}".strip())
+            raise UnresolvedError(
+                f"`{note.id}` has no such heading. {did_you_mean(heading, slugs, '#')}".strip()
+            )
         is_title_of_page = note.entry is not None and chosen.start == note.start
         return note, "" if is_title_of_page else chosen.slug
 
@@ -74,7 +76,7 @@ class CrossReferences:
             return f"It has moved to `{note.id}`."
         notes = [note for note in self._project.notes.values() if role in ("note", note.kind)]
         names = [note.id for note in notes] + [note.title for note in notes if role != "note"]
-        return _guess(name, names, "") or "The site's index lists them all."
+        return did_you_mean(name, names) or "The site's index lists them all."
 
 
 def _names_of(note: Note, role: str) -> Iterator[str]:
@@ -92,8 +94,3 @@ def _names_of(note: Note, role: str) -> Iterator[str]:
 
 def _key(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
-
-
-def _guess(word: str, choices: Iterable[str], prefix: str) -> str:
-    close = difflib.get_close_matches(word, choices, n=1)
-    return f"Did you mean `{prefix}{close[0]}`?" if close else ""

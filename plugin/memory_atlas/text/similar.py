@@ -1,5 +1,6 @@
-"""Finding the few strings that resemble one, among so many that comparing it with each would be slow."""
+"""Finding the strings that resemble one, even among so many that comparing it with each would be slow."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -56,6 +57,17 @@ class CloseMatches:
         """The closest choice and the next, of those that are at least as alike as `cutoff`."""
         word = word[:_MAX_LENGTH]
         return get_close_matches(word, self._index.nearest(word, _MAX_COMPARED), n=2, cutoff=cutoff)
+
+
+def did_you_mean(word: str, choices: Iterable[str], prefix: str = "") -> str:
+    """A question that names the closest choice, or nothing where none is close."""
+    close = get_close_matches(word, choices, n=1)
+    return f"Did you mean `{prefix}{close[0]}`?" if close else ""
+
+
+def letters_of(text: str) -> str:
+    """The letters and digits of a text, without case or accents, so that its usual spellings are equal."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.lower())))
 
 
 def _fragments(word: str) -> set[str]:

@@ -1,12 +1,11 @@
 """One version of a file that notes point into. What is worked out from it serves every reference to it."""
 
 import re
-import unicodedata
 from collections import Counter
 from functools import cached_property
 
 from memory_atlas.text.markdown import Document
-from memory_atlas.text.similar import CloseMatches
+from memory_atlas.text.similar import CloseMatches, letters_of
 
 _CUSTOM_ANCHOR = re.compile(r"\{:? ?#([\w-]{1,200}) ?\}")
 
@@ -34,7 +33,8 @@ class TargetText:
         return {line: at for at, line in enumerate(self.lines) if counts[line] == 1}
 
     def has_anchor(self, anchor: str) -> bool:
-        return _letters(anchor) in self._anchor_letters
+        """Whether it has an anchor by the rules of any tool. They differ over punctuation and accents."""
+        return letters_of(anchor) in self._anchor_letters
 
     def anchors_like(self, anchor: str) -> list[str]:
         """Up to two anchors that are spelt nearly the same."""
@@ -42,10 +42,10 @@ class TargetText:
 
     def has_words(self, words: str) -> bool:
         """Whether some words stand anywhere in it, whatever their case and punctuation."""
-        return _letters(words) in self._all_letters
+        return letters_of(words) in self._all_letters
 
     def has_words_in_a_heading(self, words: str) -> bool:
-        return _letters(words) in self._heading_letters
+        return letters_of(words) in self._heading_letters
 
     @cached_property
     def _anchors(self) -> frozenset[str]:
@@ -55,7 +55,7 @@ class TargetText:
 
     @cached_property
     def _anchor_letters(self) -> set[str]:
-        return set(map(_letters, self._anchors))
+        return set(map(letters_of, self._anchors))
 
     @cached_property
     def _close_anchors(self) -> CloseMatches:
@@ -63,13 +63,8 @@ class TargetText:
 
     @cached_property
     def _all_letters(self) -> str:
-        return _letters(self._text)
+        return letters_of(self._text)
 
     @cached_property
     def _heading_letters(self) -> str:
-        return "\n".join(_letters(line) for line in self._text.split("\n") if line.startswith("#"))
-
-
-def _letters(anchor: str) -> str:
-    """What is left of an anchor whichever tool made it: they differ over case, punctuation and accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", anchor.lower())))
+        return "\n".join(letters_of(line) for line in self._text.split("\n") if line.startswith("#"))

@@ -126,4 +126,4 @@ class UnresolvedPath:
             text = quote(text, errors="surrogateescape")
         elif self.mention.form is Form.IMPORT:
             text = text.replace(" ", "\\ ")
-        return text + "/" * written.endswith("/")
+        return f"{text}/" if written.endswith("/") else text

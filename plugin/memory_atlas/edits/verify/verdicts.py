@@ -1,6 +1,5 @@
 """Planning the verdict files that `verify NOTE:LINE` writes."""
 
-import difflib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,6 +22,7 @@ from memory_atlas.pins.passages.files import MAX_BYTES, MAX_EVIDENCE, safe_text,
 from memory_atlas.pins.passages.records import Judgment, PassageVerdict
 from memory_atlas.pins.passages.store import excerpt_of, heading_of
 from memory_atlas.repo.arguments import repository_path
+from memory_atlas.text.similar import did_you_mean
 
 PASSAGE = re.compile(r"(.+):([0-9]{1,9})(?:-[0-9]{1,9})?", re.DOTALL)
 """`NOTE:LINE`. Of a range of lines, the first counts."""
@@ -169,8 +169,7 @@ class _VerdictPlanner:
                 raise AtlasError(
                     "A note in external memory takes no verdicts. Verify it whole, with no line."
                 )
-            close = difflib.get_close_matches(path, by_path, n=1)
-            remedy = f"Did you mean `{close[0]}`?" if close else "`memory-atlas audit` lists the passages."
+            remedy = did_you_mean(path, by_path) or "`memory-atlas audit` lists the passages."
             raise AtlasError(f"`{typed}` is not a note. {remedy}")
         if target := by_path[path][0].alias_of:
             raise AtlasError(f"`{path}` only points to `{target}`. Name a line of that.")
