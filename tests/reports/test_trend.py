@@ -44,6 +44,16 @@ def test_a_name_that_left_and_came_back_is_seen_while_it_was_gone(repo):
     assert [point.stale for point in trend.points] == [[], both[:1], [], both[:1], both]
 
 
+def test_a_point_does_not_depend_on_the_commit_that_it_is_seen_from(repo, monkeypatch):
+    note = {"AGENTS.md": "Run `make seed`."}
+    repo.commit(note | {"Makefile": "seed:\n\tplant\n"})
+    repo.commit({"Makefile": "sow:\n\tplant seed\n"}, days_later=7)
+    repo.commit({"Makefile": "seed:\n\tplant\n"}, days_later=7)
+    monkeypatch.setenv("MEMORY_ATLAS_CACHE", "off")
+
+    assert [point.stale for point in assert_as_full_scans(repo, 2).points] == [[], ["AGENTS.md"], []]
+
+
 def test_the_points_are_the_last_commits_of_earlier_weeks_and_are_cached(repo, monkeypatch):
     repo.commit(START, "A Friday")
     sunday = repo.commit(days_later=2)

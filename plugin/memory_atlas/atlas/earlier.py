@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from memory_atlas.agents.loading import Loading
-from memory_atlas.atlas.carried import CarriedClaims
 from memory_atlas.atlas.policy import run_checks
 from memory_atlas.atlas.result import Atlas
 from memory_atlas.claims.claim import Claim
@@ -43,8 +42,7 @@ class EarlierScans:
     """Scans commits of a project's main line with today's configuration, so that the results compare."""
 
     def __init__(self, today: Project) -> None:
-        self._today = self._later = today
-        self._unjudged: set[tuple[str, str]] = set()
+        self._today = today
         self._git = RememberingGit(today.snapshot.root)
 
     def at(self, commit: Commit) -> Atlas:
@@ -60,7 +58,7 @@ class EarlierScans:
             add_linked_notes(collector)
         notes = dict(sorted(collector.notes.items()))
         pins = judge_pins(notes, memory, text_history.history)
-        self._later = Project(
+        project = Project(
             snapshot=snapshot,
             text_history=text_history,
             config=today.config,
@@ -72,27 +70,21 @@ class EarlierScans:
             pins=pins,
             loading=Loading(snapshot, today.config, notes),
         )
-        return run_checks(self._later)
+        return run_checks(project)
 
     def _judge_until_stale(self, code: Codebase) -> dict[str, list[Claim]]:
         """Like `judge_claims`, but a kind passes over the files in which it can change no note's state."""
-        carried, self._unjudged = CarriedClaims(self._later, self._unjudged, code), set()
         sharing: dict[Document, list[Note]] = defaultdict(list)
         for note in code.notes.values():
             if note.is_markdown and not note.alias_of:
                 sharing[note.document].append(note)
         for kind in KINDS:
-            files = []
-            for notes in sharing.values():
-                if kind in _JUDGED_IN_EVERY_NOTE:
-                    files.append(notes)
-                elif not any(_is_open(note, code.claims[note.id]) for note in notes):
-                    self._unjudged.update((kind.name, note.id) for note in notes)
-                elif None in (known := [carried.of(kind.name, note) for note in notes]):
-                    files.append(notes)
-                else:
-                    for note, claims in zip(notes, known, strict=True):
-                        code.claims[note.id] += claims or ()
+            files = [
+                notes
+                for notes in sharing.values()
+                if kind in _JUDGED_IN_EVERY_NOTE
+                or any(_is_open(note, code.claims[note.id]) for note in notes)
+            ]
             if files:
                 judge_kind(kind(code), files)
         return {key: sorted(claims, key=lambda claim: claim.start) for key, claims in code.claims.items()}
