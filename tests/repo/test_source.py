@@ -81,8 +81,8 @@ def test_tokens_of_some_lines():
 
 @pytest.mark.parametrize(
     ("path", "padding"),
-    [("a.sql", ""), ("a.py", "\n" * MAX_SOURCE_LENGTH), ("a.js", "x;" * 9000)],
-    ids=range(3),
+    [("a.sql", ""), ("a.py", "\n" * MAX_SOURCE_LENGTH), ("a.js", "x;" * 9000), ("a.py", "#\n" * 1001)],
+    ids=range(4),
 )
 def test_a_text_search_stands_in_for_the_parser(path, padding):
     file = parse(path, f"create table tax_rates (id int)\n{padding}")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _NAME = re.compile(r"[#~]?[\w$][\w$-]*[?!=]?")
 _SEPARATOR = re.compile(r"::|[.:]")
 _TYPE_ARGUMENTS = re.compile(r"[<\[].*", re.DOTALL)
+_NOT_SPACE = re.compile(r"\S")
 _FUNCTION_VALUES = frozenset(("arrow_function", "function_expression", "generator_function"))
 _MAX_DEPTH = 20
 
@@ -46,6 +47,7 @@ class _Scope(NamedTuple):
 def declarations_in(root: SgNode, language: Language) -> list[Declaration]:
     """Every declaration, nested ones too, in the order written."""
     found: list[Declaration] = []
+    extents = _Extents(root, language)
     scopes = [_Scope(offsets(root)[1] + 1, (), is_local=False, is_module=True)]
     for node, role, name_nodes in _declaring_nodes(root, language):
         start, end = offsets(node)
@@ -62,7 +64,7 @@ def declarations_in(root: SgNode, language: Language) -> list[Declaration]:
         for name in names if kind != "extender" else ():
             is_member = len(name) > 1 or not (outer.is_module or outer.is_local)
             label = {"function": "method", "variable": "field"}.get(kind, kind) if is_member else kind
-            found.append(Declaration(name[-1], ".".join(outer.names + name), label, *_lines(node, language)))
+            found.append(Declaration(name[-1], ".".join(outer.names + name), label, *extents.lines(node)))
         if len(names) == 1:
             scopes.append(_Scope(end, outer.names + names[0], kind == "function", kind == "module"))
     owners = {item.qualified_name: item for item in reversed(found)}
@@ -153,11 +155,23 @@ def _receiver(node: SgNode) -> tuple[str, ...]:
     return (name.text(),) if name else ()
 
 
-def _lines(node: SgNode, language: Language) -> tuple[int, int]:
-    while (parent := node.parent()) and parent.kind() in language.wrappers.split():
-        node = parent
-    first = node
-    while (before := first.prev()) and before.kind() in ("attribute_item", "decorator"):
-        first = before
-    start, end = first.range().start, node.range().end
-    return start.line + 1, max(start.line + 1, end.line + 1 if end.column else end.line)
+class _Extents:
+    """What belongs to a declaration's lines. Asking a node for its parent or sibling would search from the root."""
+
+    def __init__(self, root: SgNode, language: Language) -> None:
+        wrappers = of_kinds(root, language.wrappers.split())
+        self._wrapper_of = {child: wrapper for wrapper in wrappers for child in wrapper.named_children()}
+        self._decorator_before: dict[int, SgNode] = {}
+        text, offset = root.text(), offsets(root)[0]
+        for decorator in of_kinds(root, language.decorators.split()):
+            if following := _NOT_SPACE.search(text, offsets(decorator)[1] - offset):
+                self._decorator_before[following.start() + offset] = decorator
+
+    def lines(self, node: SgNode) -> tuple[int, int]:
+        while wrapper := self._wrapper_of.get(node):
+            node = wrapper
+        extent = node.range()
+        start, end = extent.start, extent.end
+        while decorator := self._decorator_before.get(start.index):
+            start = decorator.range().start
+        return start.line + 1, max(start.line + 1, end.line + 1 if end.column else end.line)

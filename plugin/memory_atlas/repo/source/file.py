@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 MAX_SOURCE_LENGTH = 1_000_000
 """A longer file is searched as plain text."""
 _MAX_LINE = 10_000  # The parser counts along the line for each position, which is slow in minified code.
+_MAX_COMMENT_RUN = 1000  # At each of Python's comments, the parser reads ahead to the next code.
+_COMMENT_RUN = re.compile(r"#.*+(?:\s*+#.*+)++")
 _TOKEN = re.compile(r"\w+|\S")
 _SEPARATOR = re.compile(r"::|->|(?<=\w)#")
 _CLOSERS = frozenset(")]}")
@@ -38,6 +40,13 @@ def _parse(language: Language | None, content: str | bytes) -> SourceFile:
     return SourceFile(decode(data), language)
 
 
+def _is_within_limits(text: str, language: Language) -> bool:
+    if len(text) > MAX_SOURCE_LENGTH or max(map(len, text.split("\n"))) > _MAX_LINE:
+        return False
+    runs = _COMMENT_RUN.findall(text) if language.name == "python" else ()
+    return all(run.rstrip().count("\n") < _MAX_COMMENT_RUN for run in runs)
+
+
 class SourceFile:
     """A file's declarations, imports and tokens. Lines count from 1.
 
@@ -46,8 +55,7 @@ class SourceFile:
 
     def __init__(self, text: str, language: Language | None) -> None:
         self.text = text
-        is_too_big = len(text) > MAX_SOURCE_LENGTH or max(map(len, text.split("\n"))) > _MAX_LINE
-        self._language = None if is_too_big else language
+        self._language = language if language and _is_within_limits(text, language) else None
         self.is_parsed = self._language is not None
 
     @cached_property

@@ -28,6 +28,8 @@ class Language:
     """Nodes, other than declared functions, within which a variable is local."""
     wrappers: str = ""
     """Nodes around a declaration that belong to its lines, such as `export`."""
+    decorators: str = ""
+    """Nodes before a declaration that belong to its lines."""
     imports: str = ""
     calls: str = ""
     """The kinds of call, where one of `importers` or `definers` may be called."""
@@ -47,7 +49,8 @@ _JAVASCRIPT = Language(
     functions="function_declaration generator_function_declaration method_definition",
     variables="variable_declarator field_definition:property pair:key",
     bodies="arrow_function function_expression for_statement",
-    wrappers="export_statement lexical_declaration variable_declaration ambient_declaration",
+    wrappers="export_statement lexical_declaration variable_declaration",
+    decorators="decorator",
     imports="import_statement export_statement",
     calls="call_expression",
     importers="require import",
@@ -62,6 +65,7 @@ _TYPESCRIPT = replace(
     functions=f"{_JAVASCRIPT.functions} function_signature method_signature abstract_method_signature",
     variables="variable_declarator public_field_definition property_signature pair:key enum_assignment enum_body",
     modules="internal_module",
+    wrappers=f"{_JAVASCRIPT.wrappers} ambient_declaration",
 )
 _C = Language(
     name="c",
@@ -69,7 +73,6 @@ _C = Language(
     types="struct_specifier union_specifier enum_specifier type_definition:declarator",
     functions="function_definition:declarator preproc_function_def",
     variables="declaration:declarator field_declaration:declarator enumerator preproc_def",
-    wrappers="template_declaration",
     imports="preproc_include",
     strings="string_literal char_literal",
 )
@@ -105,6 +108,7 @@ LANGUAGES = (
         variables="const_item static_item field_declaration enum_variant",
         modules="mod_item",
         extenders="impl_item:type",
+        decorators="attribute_item",
         imports="use_declaration extern_crate_declaration",
         comments="line_comment block_comment",
         strings="string_literal raw_string_literal char_literal",
@@ -189,6 +193,7 @@ LANGUAGES = (
         types=f"{_C.types} class_specifier alias_declaration",
         modules="namespace_definition",
         bodies="lambda_expression",
+        wrappers="template_declaration",
         strings=f"{_C.strings} raw_string_literal",
     ),
     Language(
