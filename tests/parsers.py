@@ -29,7 +29,7 @@ from memory_atlas.repo.manifests.ranges import parse_ranges
 from memory_atlas.repo.owners import Owners
 from memory_atlas.repo.paths import PathIndex, name_of
 from memory_atlas.repo.source import parse
-from memory_atlas.repo.source.targets import family_at, imports_from
+from memory_atlas.repo.source.modules import family_at, imports_from
 from memory_atlas.review.baseline_file import format_baseline, parse_baseline
 from memory_atlas.site.portal.members import name_members
 from memory_atlas.site.portal.reading import SiteReader

@@ -21,7 +21,8 @@ from memory_atlas.repo.history import Commit
 from memory_atlas.repo.paths import PathIndex, is_within, name_of, parent_of
 from memory_atlas.repo.roles import is_built, is_code
 from memory_atlas.repo.source import parse
-from memory_atlas.repo.source.modules import Location, Modules
+from memory_atlas.repo.source.family import Location
+from memory_atlas.repo.source.modules import Modules
 from memory_atlas.text.markdown import Block
 
 _IMPORTS = re.compile(r"\b(?:import|require|use)\b")

@@ -16,7 +16,8 @@ from memory_atlas.repo.paths import extension_of, parent_of
 from memory_atlas.repo.roles import CODE_EXTENSIONS, is_code
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.repo.source import Import, SourceFile
-from memory_atlas.repo.source.targets import ImportTargets, Target, family_at, imports_from
+from memory_atlas.repo.source.family import Target
+from memory_atlas.repo.source.modules import Modules, family_at, imports_from
 
 _NAME = re.compile(r"(?:[\w$]+(?:\.|::|#|->))*([\w$]+[?!]?)")
 
@@ -53,7 +54,7 @@ class CodeGraph:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._search = code_search(snapshot)
-        self._targets = ImportTargets(snapshot)
+        self._targets = Modules(snapshot)
         self._kept = ContentCache("parses", str(checkout_of(snapshot)))
         self._imports: dict[str, list[Dependency]] = {}
         self.unread: set[str] = set()
