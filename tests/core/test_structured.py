@@ -25,3 +25,13 @@ def test_a_number_too_long_to_read_is_an_error_in_the_configuration(repo):
     repo.write({"memory-atlas.toml": "a = " + "9" * 5000})
     with pytest.raises(ConfigError, match=r"memory-atlas\.toml is not valid TOML"):
         repo.scan()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_toml_may_have_any_line_ends(line_end):
+    assert read_toml(f"# A{line_end}b = 1{line_end}") == {"b": 1}
+
+
+def test_toml_has_a_limit_of_length():
+    with pytest.raises(ValueError, match="2,000,000 characters"):
+        read_toml("#" * 2_000_001)

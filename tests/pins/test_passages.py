@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_atlas.cli import main
+from memory_atlas.core.errors import AtlasError
+from memory_atlas.edits.verify.batch import parse_batch
 from memory_atlas.graph.drift import drift
 from memory_atlas.graph.model import EdgeType, Node
 from memory_atlas.pins.evidence import CodeEvidence, FormatError
@@ -301,6 +303,29 @@ def test_a_file_reads_the_same_however_an_editor_saved_it(encoding):
     text = json.dumps({"verdicts": [STORED], "version": 1, "other": 1}, indent="\t", ensure_ascii=False)
     verdicts = read_verdicts(text.replace("\n", "\r\n").encode(encoding))
     assert json.loads(to_bytes(verdicts)) == {"version": 1, "verdicts": [STORED]}
+
+
+@pytest.mark.parametrize(
+    ("edit", "encoding", "cause"),
+    [
+        ({}, "cp1252", "not UTF-8 at line 1"),
+        (
+            {"verdict": "Wrong"},
+            "utf-8",
+            "one of holds, wrong, redundant, no-claim as the `verdict` of verdict 1",
+        ),
+        ({"comment": None}, "utf-8", "no valid `comment` in verdict 1"),
+    ],
+)
+def test_a_slip_in_an_edited_file_is_named(edit, encoding, cause):
+    text = json.dumps({"version": 1, "verdicts": [STORED | edit]}, ensure_ascii=False)
+    with pytest.raises(FormatError, match=cause):
+        read_verdicts(text.encode(encoding))
+
+
+def test_a_batch_in_another_encoding_is_refused_and_not_stored_garbled():
+    with pytest.raises(AtlasError, match="not UTF-8 at line 2"):
+        parse_batch('[\n{"comment": "Café"}]'.encode("cp1252"))
 
 
 @given(st.data(), JSON)

@@ -112,7 +112,7 @@ def test_a_broken_manifest_is_told_from_an_empty_one():
 
 
 def test_setup_cfg_may_be_indented_commented_and_faulty():
-    text = "[options] # a\n  python_requires: >=3.9\n  install_requires = a\n\n# b\n    c\n  d = e\nfault\n"
+    text = "[options] # a\n  Python_Requires: >=3.9\n  install_requires = a\n\n# b\n    c\n  d = e\nfault\n"
     text += "[options.extras_require]\nf =\n\tg>=1\n[flake8]\ninstall_requires = h\n"
     assert [entry.name for entry in read_manifest("setup.cfg", text).requirements] == [
         "python",

@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 MAX_DEPTH = 50
+MAX_LENGTH = 2_000_000
+"""Of a manifest or any other TOML, whose parser reads about that much in a few seconds."""
 
 _TOO_DEEP = f"It is nested over {MAX_DEPTH} levels deep"
+_LINE_END = re.compile(r"\r\n?")
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
 _DEEP_KEY = re.compile(rf"[\n\[{{,](?:{_KEY_PART}){{{MAX_DEPTH}}}")
 
@@ -18,6 +21,9 @@ def read_json(text: str) -> Any:
 
 
 def read_toml(text: str) -> dict[str, Any]:
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"It is over the limit of {MAX_LENGTH:,} characters")
+    text = _LINE_END.sub("\n", text)
     if _DEEP_KEY.search(f"\n{text}"):  # The parser would take the square of its length, in memory too.
         raise ValueError(_TOO_DEEP)
     return dict(_within_limits(tomllib.loads, text))

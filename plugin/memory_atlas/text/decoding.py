@@ -26,6 +26,12 @@ def encoding_of(data: bytes) -> str:
     return webencodings.decode(data[:3], "utf-8")[1].name
 
 
+def garbled_line(data: bytes) -> int | None:
+    """The first line that `decode` cannot read, in a file that is neither UTF-8 nor marked as UTF-16."""
+    fault = check_utf8(data)
+    return fault.line if fault and fault.read_as == "utf-8" else None
+
+
 def check_utf8(data: bytes) -> NotUtf8 | None:
     """Where a file stops being UTF-8, if it does."""
     try:

@@ -22,7 +22,7 @@ _JUST_IMPORT = re.compile(r"""^import\?? +['"]([^'"\n]+)""", re.MULTILINE)
 _MISE_ALIAS = re.compile(r"^(?:#|//) ?\[?mise\]? alias(?:es)?=(.*)", re.MULTILINE | re.IGNORECASE)
 MISE_TASK_FILE = re.compile(r"(?:^|/)\.?mise[-/]tasks/(.+)")
 _TOX_ENVIRONMENTS = re.compile(
-    r"^\[testenv:([^\]\n]+)|^(?:env_?list|labels) *=(.*(?:\n[ \t#].*)*+)|^[ \t]++([\w{},!.-]++): ",
+    r"^\[testenv:([^\]\n]+)|^(?i:env_?list|labels) *=(.*(?:\n[ \t#].*)*+)|^[ \t]++([\w{},!.-]++): ",
     re.MULTILINE,
 )
 _NOX_SESSION = re.compile(r"""^def (\w+)|\bname ?= ?["']([\w:.-]+)["']""", re.MULTILINE)

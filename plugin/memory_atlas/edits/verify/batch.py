@@ -7,7 +7,7 @@ from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.structured import read_json
 from memory_atlas.core.vocabulary import counted
 from memory_atlas.pins.passages.records import Judgment
-from memory_atlas.text.decoding import decode
+from memory_atlas.text.decoding import decode, garbled_line
 
 MAX_BATCH_BYTES = 8 * 1024 * 1024
 MAX_VERDICTS = 5000
@@ -46,6 +46,8 @@ def parse_batch(data: bytes) -> list[object]:
     """The items of a batch's JSON."""
     if len(data) > MAX_BATCH_BYTES:
         raise AtlasError(f"The batch is over {MAX_BATCH_BYTES // 1024**2} MB. Send it in parts.")
+    if line := garbled_line(data):
+        raise AtlasError(f"The batch is not UTF-8 at line {line}. Save it as UTF-8.")
     try:
         items = read_json(decode(data))
     except ValueError as error:

@@ -11,6 +11,7 @@ from memory_atlas.repo.git import from_git
 
 LEDGER_FILE = "memory.md"
 
+_MAX_LENGTH = 32_000_000
 _SCHEMAS = ("ar-memory-ledger/v1", "ar-memory-branch-ledger/v1")
 _OPENING = re.compile(r"^```json[ \t]+ar-memory-ledger[ \t]*$", re.MULTILINE)
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
@@ -48,6 +49,8 @@ def read_ledger(place: MemoryFolder) -> Ledger:
     text = place.text(LEDGER_FILE)
     if text is None:
         return Ledger(problem=f"`{LEDGER_FILE}` is missing")
+    if len(text) > _MAX_LENGTH:
+        return Ledger(problem=f"is over the limit of {_MAX_LENGTH:,} characters: remove its oldest rows")
     try:
         newest, rows = _read_newest(text), _read_rows(text)
     except _MalformedError as error:

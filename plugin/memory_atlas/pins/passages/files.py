@@ -9,7 +9,7 @@ from memory_atlas.pins.evidence import MAX_TEXT, FormatError, NewerFormatError, 
 from memory_atlas.pins.passages.records import Judgment, PassageVerdict
 from memory_atlas.pins.working import OWN_FOLDER
 from memory_atlas.repo.snapshot import Snapshot
-from memory_atlas.text.decoding import decode
+from memory_atlas.text.decoding import decode, garbled_line
 from memory_atlas.text.secrets import mask
 from memory_atlas.text.terminal import printable
 
@@ -20,6 +20,18 @@ MAX_EVIDENCE = 20
 
 _SUFFIX = ".json"
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_DEFAULTS: dict[str, Any] = {
+    "heading": "",
+    "excerpt": "",
+    "offset": 0,
+    "comment": "",
+    "by": "",
+    "evidence": [],
+}
+_TYPES = dict.fromkeys(("passage", "verdict", "reader", "date"), str) | {
+    key: type(value) for key, value in _DEFAULTS.items()
+}
+_CHOICES = {"verdict": tuple(Judgment), "reader": ("model", "person")}
 
 
 def verdict_path(note_path: str) -> str:
@@ -41,6 +53,8 @@ def read_verdicts(data: bytes) -> list[PassageVerdict]:
     """Parse and validate a verdict file. Raises `FormatError`."""
     if len(data) > MAX_BYTES:
         raise FormatError(f"is larger than {MAX_BYTES // 1024**2} MB")
+    if line := garbled_line(data):
+        raise FormatError(f"is not UTF-8 at line {line}")
     try:
         fields = json.loads(decode(data))
     except (ValueError, RecursionError) as error:
@@ -78,34 +92,27 @@ def _fields(verdict: PassageVerdict) -> dict[str, Any]:
 
 
 def _read_verdict(number: int, fields: object) -> PassageVerdict:
-    defaults = {"heading": "", "excerpt": "", "offset": 0, "comment": "", "by": "", "evidence": []}
-    match defaults | fields if isinstance(fields, dict) else None:
-        case {
-            "passage": str(passage),
-            "heading": str(heading),
-            "excerpt": str(excerpt),
-            "offset": int(offset),
-            "verdict": str(judgment),
-            "comment": str(comment),
-            "by": str(by),
-            "reader": "model" | "person" as reader,
-            "date": str(date),
-            "evidence": list(evidence),
-        } if judgment in tuple(Judgment) and offset >= 0:
-            if not _DATE.fullmatch(date):
-                raise FormatError(f"has a date that is not YYYY-MM-DD in verdict {number}")
-            if len(evidence) > MAX_EVIDENCE or (not evidence and judgment != Judgment.NO_CLAIM):
-                raise FormatError(f"needs 1 to {MAX_EVIDENCE} pieces of evidence in verdict {number}")
-            return PassageVerdict(
-                passage=passage,
-                heading=safe_text(heading),
-                excerpt=safe_text(excerpt),
-                offset=offset,
-                judgment=Judgment(judgment),
-                comment=safe_text(comment),
-                by=safe_text(by) or "Someone",
-                is_model=reader == "model",
-                date=date,
-                evidence=tuple(map(read_evidence, evidence)),
-            )
-    raise FormatError(f"has a missing or unknown value in verdict {number}")
+    values = _DEFAULTS | (fields if isinstance(fields, dict) else {})
+    for key, kind in _TYPES.items():
+        if type(values.get(key)) is not kind or (kind is int and values[key] < 0):
+            raise FormatError(f"has no valid `{key}` in verdict {number}")
+    for key, choices in _CHOICES.items():
+        if values[key] not in choices:
+            raise FormatError(f"needs one of {', '.join(choices)} as the `{key}` of verdict {number}")
+    judgment, evidence = Judgment(values["verdict"]), values["evidence"]
+    if not _DATE.fullmatch(values["date"]):
+        raise FormatError(f"has a date that is not YYYY-MM-DD in verdict {number}")
+    if len(evidence) > MAX_EVIDENCE or (not evidence and judgment != Judgment.NO_CLAIM):
+        raise FormatError(f"needs 1 to {MAX_EVIDENCE} pieces of evidence in verdict {number}")
+    return PassageVerdict(
+        passage=values["passage"],
+        heading=safe_text(values["heading"]),
+        excerpt=safe_text(values["excerpt"]),
+        offset=values["offset"],
+        judgment=judgment,
+        comment=safe_text(values["comment"]),
+        by=safe_text(values["by"]) or "Someone",
+        is_model=values["reader"] == "model",
+        date=values["date"],
+        evidence=tuple(map(read_evidence, evidence)),
+    )

@@ -67,7 +67,7 @@ def read_setup_cfg(text: str) -> Iterator[Requirement]:
     parts = _INI_SECTION.split(_INI_COMMENT.sub("", text))
     sections = dict(zip(parts[1::2], parts[2::2], strict=True))
     options, extras = (
-        {key: value.strip() for _, key, value in _INI_OPTION.findall(sections.get(name, ""))}
+        {key.lower(): value.strip() for _, key, value in _INI_OPTION.findall(sections.get(name, ""))}
         for name in ("options", "options.extras_require")
     )
     yield from platform("python", options.get("python_requires", ""))

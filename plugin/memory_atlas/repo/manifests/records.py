@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from memory_atlas.core.structured import MAX_LENGTH
 from memory_atlas.repo.manifests.ranges import VersionRange, parse_ranges
 from memory_atlas.text.secrets import mask
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-MAX_LENGTH = 2_000_000
 _Result = TypeVar("_Result")
 
 
