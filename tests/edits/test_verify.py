@@ -185,7 +185,7 @@ def test_a_dry_run_prints_the_edit(verify):
         ({CART: None}, [], "dead claim at line 1"),
         ({"AGENTS.md": "Be kind.\n"}, [], "--covers GLOB"),
         ({}, ["--covers", "lib/**"], "matches no tracked file"),
-        ({}, ["AGENT.md"], "Did you mean AGENTS.md?"),
+        ({}, ["AGENT.md"], "Did you mean `AGENTS.md`?"),
         ({".gitignore": ".memory-atlas/\n"}, [], "Git ignores"),
         ({".git/info/exclude": ".memory-atlas/\n"}, [], "Git ignores"),
         ({NOTE: file_note("src/gone.py", "TBD")}, [NOTE], "does not exist"),
