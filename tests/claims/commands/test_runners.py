@@ -191,3 +191,9 @@ def test_a_skill_may_be_a_manual_for_any_project(repo):
     skill = {".agents/skills/vite/SKILL.md": "Run `npm run preview`. See [more](references/more.md)."}
     repo.commit(SHOP | skill | {".agents/skills/vite/references/more.md": "Run `pnpm -F ui run build`."})
     assert found(repo) == []
+
+
+def test_a_line_past_the_limit_is_not_cut_within_a_target(repo):
+    command = "true && " * 124 + "make seedling"
+    repo.commit({"AGENTS.md": f"```sh\nmake seedling\n{command}\n```\n", "Makefile": "seedling:\n\tx\n"})
+    assert found(repo) == []

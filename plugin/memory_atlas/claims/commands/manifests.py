@@ -242,7 +242,7 @@ def _sections(
             rest = text[match.start() : following.start() if following else None]
             body = re.split(r"\n(?=[^\s#])", rest, maxsplit=1)[0]
             body = "\n".join(line for line in body.split("\n") if not line.startswith("#")).strip()
-            for name in names(match):
+            for name in dict.fromkeys(names(match)):
                 found.setdefault(name, []).append(body)
     return {name: "\n".join(bodies) for name, bodies in found.items()}
 

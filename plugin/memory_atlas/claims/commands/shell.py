@@ -36,7 +36,9 @@ def split_steps(text: str, offset: int = 0) -> Iterator[Step]:
     """The steps of some lines that start at `offset`. Unlike `shlex`, this accepts any text."""
     folder, is_sure = "", False
     for line in text.split("\n"):
-        steps = list(_split_line(_COMMENT.split(line[:_MAX_LINE], maxsplit=1)[0], offset))
+        # Half a word would be taken for another target.
+        read = line if len(line) <= _MAX_LINE else line[: _MAX_LINE + 1].rpartition(" ")[0]
+        steps = list(_split_line(_COMMENT.split(read, maxsplit=1)[0], offset))
         for found in steps:
             if found[0].text == "cd":
                 folder, is_sure = (found[1].text, True) if len(found) > 1 else (folder, False)
