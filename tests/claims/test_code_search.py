@@ -14,4 +14,3 @@ def test_one_search_gives_the_files_that_hold_each_string(repo):
         "add_tax(1": ["a.py"],
         "tax": [],
     }
-    assert search.files_holding(["tax_"], whole_words=False) == {"tax_": ["b.yml"]}

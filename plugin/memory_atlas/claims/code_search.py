@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary, proxy
@@ -21,6 +22,8 @@ _NOT_CODE = MARKDOWN_EXTENSIONS | words(
 _BUILD_FILES = words("CMakeLists.txt")
 _WORD_BYTES = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")
 _MAX_KEPT_BYTES = 128 * 1024 * 1024
+_MAX_KEPT_FILE = 200_000  # Larger files are mostly data, which is not read twice.
+_MAX_PATTERN = 20
 _MAX_DFA_BYTES = 100_000  # A DFA searches twice as fast, but takes up to 1 kB for each byte of the strings.
 _LACKS_CODE = "This partial clone lacks some of the code. Check all of it out, or clone with no `--filter`."
 
@@ -35,25 +38,30 @@ def may_define_names(path: str) -> bool:
 
 
 class StringMatcher:
-    """Finds which of many strings some bytes hold, all at once."""
+    """Finds which of many strings some bytes hold, all at once. A match may not start or end within a word."""
 
-    def __init__(self, strings: Iterable[str], *, whole_words: bool = True) -> None:
+    def __init__(self, strings: Iterable[str]) -> None:
         from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-        self._strings = sorted(set(strings) - {""})
-        patterns = [string.encode("utf-8", "replace") for string in self._strings]
-        is_small = sum(map(len, patterns)) <= _MAX_DFA_BYTES
-        self._automaton = BytesAhoCorasick(patterns, implementation=Implementation.DFA if is_small else None)
-        self._whole_words = whole_words
+        # A small automaton is quick to build and to run, so it has only the middle of each long string.
+        by_middle = defaultdict(list)
+        for string in set(strings) - {""}:
+            whole = string.encode("utf-8", "replace")
+            offset = max(0, len(whole) - _MAX_PATTERN) // 2
+            by_middle[whole[offset : offset + _MAX_PATTERN]].append((string, whole, offset))
+        self._strings = list(by_middle.values())
+        is_small = sum(map(len, by_middle)) <= _MAX_DFA_BYTES
+        self._automaton = BytesAhoCorasick(by_middle, implementation=Implementation.DFA if is_small else None)
 
     def found_in(self, data: bytes) -> set[str]:
-        found: set[int] = set()
-        for index, start, end in self._automaton.find_matches_as_indexes(data, overlapping=True):
-            if index not in found and not (
-                self._whole_words and (_splits_word(data, start) or _splits_word(data, end))
-            ):
-                found.add(index)
-        return {self._strings[index] for index in found}
+        found: set[str] = set()
+        for index, at, _ in self._automaton.find_matches_as_indexes(data, overlapping=True):
+            for string, whole, offset in self._strings[index]:
+                if string in found or (start := at - offset) < 0 or not data.startswith(whole, start):
+                    continue
+                if not _splits_word(data, start) and not _splits_word(data, start + len(whole)):
+                    found.add(string)
+        return found
 
 
 def _splits_word(data: bytes, at: int) -> bool:
@@ -67,7 +75,8 @@ class CodeSearch:
         self._snapshot = snapshot
         self._kept: dict[str, bytes] = {}
         self._kept_bytes = 0
-        self._answers: dict[bool, dict[str, list[str]]] = {True: {}, False: {}}
+        self._answers: dict[str, list[str]] = {}
+        self._expected: set[str] = set()
 
     @cached_property
     def paths(self) -> list[str]:
@@ -77,32 +86,32 @@ class CodeSearch:
             path for path in self._snapshot.paths.ordered if may_define_names(path) and path not in skipped
         ]
 
-    def files_holding(self, strings: Iterable[str], *, whole_words: bool = True) -> dict[str, list[str]]:
-        """For each string, the files that hold it, in comments too. Ask for all at once: each call is one pass.
+    def expect(self, strings: Iterable[str]) -> None:
+        """Have the next pass look for these too."""
+        self._expected.update(strings)
 
-        With `whole_words`, a match may not start or end within a word. Raises `MissingVersionError` in a
-        partial clone that lacks some of the code.
+    def files_holding(self, strings: Iterable[str]) -> dict[str, list[str]]:
+        """For each string, the files that hold it as whole words, in comments too.
+
+        Ask for all at once: each call with a new string is one pass. Raises `MissingVersionError` in a partial
+        clone that lacks some of the code.
         """
-        wanted, answers = set(strings), self._answers[whole_words]
-        if unknown := wanted - answers.keys():
-            entries = self._snapshot.entries
-            settled = self._search_settled(
-                [path for path in self.paths if entries[path].blob], unknown, whole_words
-            )
-            edited = self._search(
-                [path for path in self.paths if not entries[path].blob], unknown, whole_words
-            )
-            answers |= {string: sorted(settled[string] + edited[string]) for string in unknown}
-        return {string: answers[string] for string in wanted}
+        wanted = set(strings)
+        if not wanted <= self._answers.keys():
+            unknown, entries = (wanted | self._expected) - self._answers.keys(), self._snapshot.entries
+            settled = self._search_settled([path for path in self.paths if entries[path].blob], unknown)
+            edited = self._search([path for path in self.paths if not entries[path].blob], unknown)
+            self._answers |= {string: sorted(settled[string] + edited[string]) for string in unknown}
+        return {string: self._answers[string] for string in wanted}
 
-    def read(self, path: str) -> bytes:
-        """A file's bytes, as far as they are searched."""
+    def read(self, path: str, *, keep: bool = True) -> bytes:
+        """A file's bytes, as far as they are searched. Without `keep`, a large file's are not kept for next time."""
         if (data := self._kept.get(path)) is None:
             data = self._snapshot.read(path, limit=MAX_NOTE_BYTES)
             if data is None and self._snapshot.git.is_partial:
                 raise MissingVersionError(_LACKS_CODE)
             data = data or b""
-            if self._kept_bytes < _MAX_KEPT_BYTES:
+            if self._kept_bytes < _MAX_KEPT_BYTES and (keep or len(data) < _MAX_KEPT_FILE):
                 self._kept[path] = data
                 self._kept_bytes += len(data)
         return data
@@ -111,28 +120,24 @@ class CodeSearch:
         """A file as it is now, to be parsed on first use."""
         return parse(path, self.read(path))
 
-    def _search(
-        self, paths: Sequence[str], strings: Collection[str], whole_words: bool
-    ) -> dict[str, list[str]]:
+    def _search(self, paths: Sequence[str], strings: Collection[str]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {string: [] for string in strings}
-        matcher = StringMatcher(strings, whole_words=whole_words)
+        matcher = StringMatcher(strings if paths else ())
         for path in paths:
-            for string in matcher.found_in(self.read(path)):
+            for string in matcher.found_in(self.read(path, keep=False)):
                 found[string].append(path)
         return found
 
-    def _search_settled(
-        self, paths: Sequence[str], strings: set[str], whole_words: bool
-    ) -> dict[str, list[str]]:
+    def _search_settled(self, paths: Sequence[str], strings: set[str]) -> dict[str, list[str]]:
         """Search files whose content git has an id for, so that the answers can be cached."""
-        if len(paths) < cache.WORTHWHILE_FILES:
-            return self._search(paths, strings, whole_words)
+        if len(paths) < cache.WORTHWHILE_FILES or not cache.is_on():
+            return self._search(paths, strings)
         digest = hashlib.sha256(" ".join(self._snapshot.entries[path].blob for path in paths).encode())
-        key = ("code-search", digest.hexdigest(), str(whole_words))
+        key = ("code-search", digest.hexdigest())
         known: dict[str, list[int]] = json.loads(cache.load(*key) or b"{}")
         if unknown := strings - known.keys():
             numbers = {path: number for number, path in enumerate(paths)}
-            for string, holders in self._search(paths, unknown, whole_words).items():
+            for string, holders in self._search(paths, unknown).items():
                 known[string] = [numbers[path] for path in holders]
             cache.store(*key, data=json.dumps(known).encode())
         return {string: [paths[number] for number in known[string]] for string in strings}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Flag, auto
+from functools import lru_cache
 
 from memory_atlas.text.english import NEGATION, PAST_TENSE, SENTENCE_END, is_english
 from memory_atlas.text.markdown import Block, Document
@@ -173,7 +174,7 @@ def cues_around(document: Document, block: Block, start: int, end: int) -> Cue:
         _CHINESE_AND_JAPANESE, f"{before} {after}"
     )
     found |= _search(_CHINESE_AND_JAPANESE, lead) & Cue.EXAMPLE
-    found |= _search(_TITLES, heading) | _search(_TITLES, column) | _search(_BEFORE, _last_clause(lead))
+    found |= _context_cues(heading, column, lead)
     if block.kind == "row":
         label = before.lstrip("| ").partition("|")[0] if before.count("|") > 1 else ""
         found |= _search(_TITLES, label) if len(label.split()) <= 2 else Cue.NONE
@@ -224,10 +225,15 @@ def sentence_around(document: Document, block: Block, start: int, end: int) -> t
     return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
 
 
+@lru_cache(maxsize=256)  # The claims of one list or code block share these.
+def _context_cues(heading: str, column: str, lead: str) -> Cue:
+    return _search(_TITLES, heading) | _search(_TITLES, column) | _search(_BEFORE, _last_clause(lead))
+
+
 def _search(patterns: tuple[tuple[Cue, re.Pattern[str]], ...], text: str) -> Cue:
     found = Cue.NONE
     for cue, pattern in patterns if text.strip() else ():
-        if cue not in found and pattern.search(text):
+        if pattern.search(text):
             found |= cue
     return found
 

@@ -105,6 +105,13 @@ class Candidate(Generic[AnyMention]):
         """Whether its kind has asked when it was written."""
         return "origin" in vars(self)
 
+    def along(self, code: Codebase) -> "Candidate[AnyMention]":
+        """The same mention, to be dated along another line of history."""
+        other = replace(self, code=code)
+        if "cues" in vars(self):
+            other.cues = self.cues
+        return other
+
     def holds(self, target: str | None = None) -> Claim:
         """It is true now. `target` is the file or folder that bears it out."""
         return self._claim(Verdict.HOLDS, target)
@@ -181,8 +188,18 @@ class ClaimKind(ABC, Generic[AnyMention]):
         is_record = self.is_about_source and max_severity(note) is Severity.HINT
         return "Later code does not make this note wrong." if is_record else None
 
+    def strings(self, candidates: Sequence[Candidate[AnyMention]]) -> Iterable[str]:
+        """What it will search all the code for. The kinds name these early, so that one pass serves them all."""
+        return ()
+
     def prepare(self, candidates: Sequence[Candidate[AnyMention]]) -> None:
         """Do in one batch, before any is judged, what would be slow one at a time."""
+
+    def along(self, code: Codebase, candidates: Sequence[Candidate[AnyMention]]) -> "ClaimKind[AnyMention]":
+        """An instance that is ready to judge some of the same candidates along a merged branch."""
+        other = type(self)(code)
+        other.prepare(candidates)
+        return other
 
     def reconsider(self, claims: list[Claim]) -> list[Claim]:
         """Adjust the verdicts of one note in the light of one another."""

@@ -116,9 +116,8 @@ class _Retrial(Generic[AnyMention]):
         # One fault may cover others in its block, as a row of a drawing does those below it.
         blocks = dict.fromkeys((item.note, item.mention.block.start) for item in candidates)
         batch = wanted.union(*(self._faulty[block] for block in blocks))
-        again = {item: replace(item, code=code) for item in sorted(batch, key=self._order.__getitem__)}
-        kind = type(self._kind)(code)
-        kind.prepare(list(again.values()))
+        again = {item: item.along(code) for item in sorted(batch, key=self._order.__getitem__)}
+        kind = self._kind.along(code, list(again.values()))
         for candidate, fresh in again.items():
             try:
                 claim = kind.judge(fresh)

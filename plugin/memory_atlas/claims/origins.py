@@ -48,7 +48,9 @@ class TextHistory:
     """The earlier versions of files."""
 
     def __init__(self, history: History) -> None:
-        self.text = lru_cache(maxsize=2048)(self._read)
+        self.data = lru_cache(maxsize=256)(self._read_data)
+        """A version's bytes. Raises `MissingVersionError` where the clone lacks it."""
+        self.text = lru_cache(maxsize=2048)(self._read_text)
         self._by_home = cache(lambda: _notes_by_home(history))
         self._near = cache(self._list_near)
         self._follow(Moves(history))
@@ -99,15 +101,13 @@ class TextHistory:
             old = self.text(other.old_blob)
             if line in old or (change.status == "A" and other.status in "DT" and _holds(old, word)):
                 return other.path
-        return next((path for path, old in unchanged if f"{line}\n" in old and _holds(old, word)), None)
+        line += "\n"
+        return next((path for path, old in unchanged if line in old and _holds(old, word)), None)
 
     def _list_sources(self, change: Change) -> tuple[list[Change], list[tuple[str, str]]]:
         """The notes that a commit changed along with one, and the path and text of those that it may have copied."""
-        changed = [
-            other
-            for other in self.history.changes_in(change.commit)
-            if other.old_blob and other.path != change.path and may_be_note(other.path)
-        ]
+        notes = self.history.changes_in(change.commit, may_be_note)
+        changed = [other for other in notes if other.old_blob and other.path != change.path]
         changed.sort(
             key=lambda other: (other.old_blob != change.new_blob, name_of(other.path) != name_of(change.path))
         )
@@ -133,22 +133,21 @@ class TextHistory:
         )
         return near[:_MAX_SOURCES]
 
-    def data(self, blob: str) -> bytes:
-        """A version's bytes. Raises `MissingVersionError` where the clone lacks it."""
+    def _read_data(self, blob: str) -> bytes:
         data = self.history.snapshot.git.read_object(blob, limit=MAX_NOTE_BYTES) if blob else b""
         if data is None:
             raise MissingVersionError(LACKS_VERSIONS)
         return data
 
-    def _read(self, blob: str) -> str:
-        return as_read(decode(self.data(blob)))
+    def _read_text(self, blob: str) -> str:
+        return as_read(decode(self._read_data(blob)))
 
 
 class BranchTextHistory(TextHistory):
     """The same along another line of commits. It shares what the main line has read."""
 
     def __init__(self, main: TextHistory, line: History) -> None:
-        self.text, self._near = main.text, main._near
+        self.data, self.text, self._near = main.data, main.text, main._near
         self._follow(main.moves.along(line))
 
 
@@ -183,6 +182,7 @@ def _notes_by_home(history: History) -> dict[str, list[str]]:
     return notes
 
 
+@lru_cache(maxsize=65_536)
 def may_be_note(path: str) -> bool:
     return is_markdown(path) or path.endswith("rules")
 

@@ -4,10 +4,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Generic
 
 from memory_atlas.claims.cache import ClaimCache
 from memory_atlas.claims.claim import Claim, Fault, Obstacle, Verdict
+from memory_atlas.claims.code_search import code_search
 from memory_atlas.claims.commands import Commands
 from memory_atlas.claims.deadlines import Deadlines
 from memory_atlas.claims.dependencies import Dependencies
@@ -50,29 +51,52 @@ def judge_claims(code: Codebase) -> dict[str, list[Claim]]:
     for note in code.notes.values():
         if note.is_markdown and not note.alias_of:
             sharing[note.document].append(note)
-    for kind in KINDS:
-        judge_kind(kind(code), list(sharing.values()))
+    files = list(sharing.values())
+    first, *rest = KINDS
+    judge_kind(first(code), files)  # The other kinds look at path claims even to find theirs.
+    for batch in [_Batch(kind(code), files) for kind in rest]:
+        batch.judge()
     return {key: sorted(claims, key=lambda claim: claim.start) for key, claims in code.claims.items()}
 
 
 def judge_kind(kind: ClaimKind[AnyMention], files: Sequence[Sequence[Note]]) -> None:
-    cache, claims = ClaimCache(kind), kind.code.claims
-    waiting: dict[Note, list[Candidate[AnyMention]]] = {}
-    for notes in files:
-        recalled = [cache.recall(note) for note in notes]
-        if None in recalled:
-            waiting |= _extract(kind, notes)
-        else:
-            for note, known in zip(notes, recalled, strict=True):
-                claims[note.id] += known or ()
-    kind.prepare([item for note, found in waiting.items() if not _why_skipped(kind, note) for item in found])
-    verdicts = {note: dict(_judge_note(kind, note, found)) for note, found in waiting.items()}
-    judge_on_branches(kind, [found for note, found in verdicts.items() if not _why_skipped(kind, note)])
-    for note, found in waiting.items():
-        judged = _one_for_each_cause(kind.reconsider(list(verdicts[note].values()))) if found else []
-        cache.keep(note, judged)
-        claims[note.id] += judged
-    cache.save()
+    """Add one kind's claims to those of the notes, which are grouped by file."""
+    _Batch(kind, files).judge()
+
+
+class _Batch(Generic[AnyMention]):
+    """One kind's claims in some files: recalled from the cache, or extracted and waiting for a verdict."""
+
+    def __init__(self, kind: ClaimKind[AnyMention], files: Sequence[Sequence[Note]]) -> None:
+        self._kind, self._cache = kind, ClaimCache(kind)
+        self._recalled: dict[Note, list[Claim] | None] = {}
+        self._waiting: dict[Note, list[Candidate[AnyMention]]] = {}
+        for notes in files:
+            recalled = {note: self._cache.recall(note) for note in notes}
+            if None in recalled.values():
+                self._waiting |= _extract(kind, notes)
+            else:
+                self._recalled |= recalled
+        self._checked = [
+            note for note, found in self._waiting.items() if found and not _why_skipped(kind, note)
+        ]
+        self._candidates = [item for note in self._checked for item in self._waiting[note]]
+        code_search(kind.code.snapshot).expect(kind.strings(self._candidates))
+
+    def judge(self) -> None:
+        kind, claims = self._kind, self._kind.code.claims
+        for note, known in self._recalled.items():
+            claims[note.id] += known or ()
+        kind.prepare(self._candidates)
+        verdicts = {
+            note: dict(_judge_note(kind, note, found)) for note, found in self._waiting.items() if found
+        }
+        judge_on_branches(kind, [verdicts[note] for note in self._checked])
+        for note, found in self._waiting.items():
+            judged = _one_for_each_cause(kind.reconsider(list(verdicts[note].values()))) if found else []
+            self._cache.keep(note, judged)
+            claims[note.id] += judged
+        self._cache.save()
 
 
 def _one_for_each_cause(claims: list[Claim]) -> list[Claim]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -68,6 +68,10 @@ class SlashCommands(ClaimKind[SlashName]):
                 if span and span.kind in _FORMS and match.start() < span.end and not span.struck:
                     yield SlashName(name, match.start(), match.end(), span.block, _FORMS[span.kind])
 
+    def strings(self, candidates: Sequence[Candidate[SlashName]]) -> Iterable[str]:
+        names = {item.mention.name for item in candidates} - self._present.keys()
+        return chain.from_iterable(map(_as_strings, names))
+
     def judge(self, candidate: Candidate[SlashName]) -> Claim | None:
         mention = candidate.mention
         sentence = " ".join(
@@ -115,7 +119,7 @@ class SlashCommands(ClaimKind[SlashName]):
         )
 
     def _is_the_products_own(self, name: str) -> bool:
-        holders = code_search(self.code.snapshot).files_holding(f"{quote}/{name}" for quote in "'\"`")
+        holders = code_search(self.code.snapshot).files_holding(_as_strings(name))
         return any(is_code(path) and not _IN_AGENT_FOLDER.search(path) for path in chain(*holders.values()))
 
     def _may_be_installed(self, name: str, files: list[str]) -> bool:
@@ -167,3 +171,8 @@ def _names_of(path: str) -> list[str]:
     match = _DEFINITION.search(path)
     name = match and (match["skill"] or match["link"] or match["command"])
     return list(dict.fromkeys((name.replace("/", ":"), name_of(name)))) if name else []
+
+
+def _as_strings(name: str) -> list[str]:
+    """How a program that has a command of its own by this name would start to write it."""
+    return [f"{quote}/{name}" for quote in "'\"`"]

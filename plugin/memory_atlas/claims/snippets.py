@@ -12,10 +12,12 @@ from memory_atlas.claims.code_search import code_search, may_define_names
 from memory_atlas.claims.cues import Cue, explain
 from memory_atlas.claims.fences import Fence, fences_of
 from memory_atlas.claims.kind import Candidate, ClaimKind, Codebase
+from memory_atlas.claims.names.declared import plainly_uses, seems_to_declare
 from memory_atlas.core.vocabulary import Category, Kind, Severity
 from memory_atlas.notes.findings import Rule
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.history import Change, Commit
+from memory_atlas.repo.roles import is_code
 from memory_atlas.repo.source import SourceFile, parse
 from memory_atlas.text.markdown import Block
 
@@ -86,10 +88,13 @@ class Snippets(ClaimKind[Quotation]):
     def reads(self, path: str) -> bool:
         return may_define_names(path)
 
+    def strings(self, candidates: Sequence[Candidate[Quotation]]) -> set[str]:
+        return {item.mention.text for item in candidates}
+
     def prepare(self, candidates: Sequence[Candidate[Quotation]]) -> None:
         for quotation in (item.mention for item in candidates if not item.mention.declared_in):
             self._lines[quotation.block].append(quotation.text)
-        self._texts = {item.mention.text for item in candidates}
+        self._texts = self.strings(candidates)
 
     def judge(self, candidate: Candidate[Quotation]) -> Claim | None:
         self._files = self._files or self._search.files_holding(self._texts)
@@ -170,8 +175,13 @@ class Snippets(ClaimKind[Quotation]):
 
     def _judge_type(self, candidate: Candidate[Quotation], fence: Fence, files: list[str]) -> Claim | None:
         name = candidate.written
+        if not files or len(quoted := _members(fence.parsed(), name)) < 2:
+            return None
+        for path, data in zip(files, map(self._search.read, files), strict=True):
+            if is_code(path) and seems_to_declare(data, name) and all(plainly_uses(data, m) for m in quoted):
+                return candidate.holds(path)  # This spares the parser.
         sources = {path: source for path in files if (source := self._search.source(path)).find(name)}
-        if not sources or len(quoted := _members(fence.parsed(), name)) < 2:
+        if not sources:
             return None
         lacking = {path: [m for m in quoted if not source.has_word(m)] for path, source in sources.items()}
         home, lost = min(lacking.items(), key=lambda item: len(item[1]))

@@ -10,7 +10,7 @@ import os
 import tempfile
 import time
 import zlib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from memory_atlas.core.version import VERSION
@@ -18,7 +18,13 @@ from memory_atlas.core.version import VERSION
 WORTHWHILE_FILES = 300
 """A smaller repository is scanned about as fast with no cache."""
 _KEEP_SECONDS = 14 * 86_400
+_PRUNE_SECONDS = 60
 _MAX_BYTES = 512 * 1024 * 1024
+
+
+def is_on() -> bool:
+    """Whether anything is kept. If not, there is no need to prepare what would be stored."""
+    return os.environ.get("MEMORY_ATLAS_CACHE") != "off"
 
 
 def load(*key: str) -> bytes | None:
@@ -40,14 +46,13 @@ def store(*key: str, data: bytes) -> None:
         with tempfile.NamedTemporaryFile(dir=file.parent, suffix=".entry", delete=False) as draft:
             draft.write(_checksum(file, data) + data)
         Path(draft.name).replace(file)
-        _prune(file.parent)
+        _prune(file.parent, int(time.time()) // _PRUNE_SECONDS)
 
 
 def _file(key: tuple[str, ...]) -> Path | None:
-    folder = os.environ.get("MEMORY_ATLAS_CACHE")
-    if folder == "off":
+    if not is_on():
         return None
-    if not folder:
+    if not (folder := os.environ.get("MEMORY_ATLAS_CACHE")):
         from platformdirs import user_cache_dir  # Slow to import, and small repositories never get here.
 
         folder = user_cache_dir("memory-atlas", appauthor=False)
@@ -68,7 +73,9 @@ def _checksum(file: Path, data: bytes) -> bytes:
     return zlib.crc32(data, zlib.crc32(file.name.encode())).to_bytes(4)
 
 
-def _prune(folder: Path) -> None:
+@lru_cache(maxsize=1)
+def _prune(folder: Path, _period: int) -> None:
+    """Remove old entries. Listing them is slow, so a process does it once in each period."""
     entries = sorted(
         ((file.stat(), file) for file in folder.glob("*.entry")), key=lambda pair: -pair[0].st_mtime
     )

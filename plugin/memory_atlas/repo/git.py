@@ -6,12 +6,12 @@ The one exception is `Git.run_as_user`, for the commands that commit.
 import os
 import subprocess
 import tempfile
-import threading
-import weakref
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from pathlib import Path
 
 from memory_atlas.core.errors import GitError
+from memory_atlas.repo.objects import ObjectReader, Result
 from memory_atlas.text.secrets import mask
 
 _SETTINGS = (
@@ -63,8 +63,7 @@ class Git:
     def __init__(self, root: Path, index: Path | None = None) -> None:
         self.root = root
         self._index = {} if index is None else {"GIT_INDEX_FILE": str(index)}
-        self._objects: subprocess.Popen[bytes] | None = None
-        self._objects_lock = threading.Lock()
+        self._readers: dict[int, ObjectReader] = {}
 
     @classmethod
     def containing(cls, folder: Path) -> "Git":
@@ -143,32 +142,33 @@ class Git:
         return self.ask("--no-literal-pathspecs", "check-ignore", "--", f"./{path}") is not None
 
     def read_object(self, object_id: str, *, limit: int | None = None) -> bytes | None:
-        """An object's bytes, or None if it is absent. At most `limit` bytes are returned.
-
-        One git process serves every call, so reading thousands of files is cheap.
-        """
-        if not object_id.isalnum() or (self._present is not None and object_id not in self._present):
+        """An object's bytes, or None if it is absent. At most `limit` bytes are returned."""
+        if not self._may_have(object_id):
             return None
-        return self._read(object_id, limit)
+        return self._objects.map(lambda data: data[:limit], [object_id.encode()])[0]
+
+    def map_objects(self, function: Callable[[bytes], Result], ids: Iterable[str]) -> dict[str, Result]:
+        """The function's result for the bytes of each object that is present. It must not call git itself."""
+        wanted = list(filter(self._may_have, dict.fromkeys(ids)))
+        results = self._objects.map(function, list(map(str.encode, wanted)))
+        return {key: result for key, result in zip(wanted, results, strict=True) if result is not None}
 
     def read_at(self, revision: str, path: str) -> bytes | None:
         """The bytes of the file or tree that a commit has at a path. None where there is none, or it is unknown."""
-        return None if self.is_partial or not path.isprintable() else self._read(f"{revision}:{path}", None)
+        if self.is_partial or not path.isprintable():
+            return None
+        return self._objects.map(bytes, [to_git(f"{revision}:{path}")])[0]
 
-    def _read(self, name: str, limit: int | None) -> bytes | None:
-        with self._objects_lock:
-            if self._objects is None or self._objects.poll() is not None:
-                self._objects = self._start(("cat-file", "--batch"), stderr=subprocess.DEVNULL)
-                weakref.finalize(self, self._objects.communicate)
-            requests, answers = self._objects.stdin, self._objects.stdout
-            assert requests is not None
-            assert answers is not None
-            requests.write(to_git(name) + b"\n")
-            requests.flush()
-            header = answers.readline().split()
-            if not header:  # Git died on a damaged object. The next call starts it again.
-                self._objects.wait()
-            return answers.read(int(header[2]) + 1)[:-1][:limit] if header and header[-1].isdigit() else None
+    def _may_have(self, object_id: str) -> bool:
+        return object_id.isalnum() and (self._present is None or object_id in self._present)
+
+    @property
+    def _objects(self) -> ObjectReader:
+        """Each process has its own, since a forked one cannot share its parent's pipes."""
+        if (process := os.getpid()) not in self._readers:
+            start = partial(Git(self.root)._start, ("cat-file", "--batch"), stderr=subprocess.DEVNULL)
+            self._readers.setdefault(process, ObjectReader(start))
+        return self._readers[process]
 
     @cached_property
     def empty_tree(self) -> str:

@@ -3,8 +3,8 @@
 Uncommitted changes stand at the front as one more commit, so that no rule treats them apart.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
@@ -118,11 +118,7 @@ class History:
             return Commit(0, "", self.now, "", "")
         if age not in self._commits:
             index, position = self._locate(age)
-            details, author, subject = self._stretches[index].log.header(position)[1:].split("\n", 2)
-            commit_id, time, *parents = details.split(" ")
-            self._commits[age] = Commit(
-                age, commit_id, int(time or 0), mask(author), mask(subject), len(parents) > 1
-            )
+            self._commits[age] = Commit(age, *_parse_header(self._stretches[index].log.header(position)))
         return self._commits[age]
 
     def age_of(self, commit_id: str) -> int | None:
@@ -144,6 +140,11 @@ class History:
         """The changes to one file, newest first."""
         return (self._change(index, row) for index, rows in self._rows(path, 0, len(self)) for row in rows)
 
+    def old_blobs(self, path: str) -> list[str]:
+        """The `old_blob` of each change to one file, newest first. This is much quicker than `changes_to`."""
+        found = ((self._stretches[index].log.rows, rows) for index, rows in self._rows(path, 0, len(self)))
+        return [_old_blob(log[row]) for log, rows in found for row in rows]
+
     def changes_since(self, path: str, commit: Commit) -> list[Change]:
         """The changes to one file that came after a commit, newest first."""
         return [self._change(index, row) for index, rows in self._rows(path, 0, commit.age) for row in rows]
@@ -153,16 +154,51 @@ class History:
         found = self._rows(path, 0, commit.age)
         return self._change(found[-1][0], found[-1][1][-1]) if found else None
 
-    def changes_in(self, commit: Commit) -> list[Change]:
-        """The changes that one commit made."""
+    def blobs_replaced_since(self, paths: Iterable[str], commit: Commit) -> Iterator[tuple[str, str]]:
+        """Of some files, each that a commit had and a later one changed, with its blob at that commit.
+
+        This is asked of thousands of files at a time, so it parses no change.
+        """
+        oldest_first = [
+            (log, log.rows_between(start, stop), hidden)
+            for log, start, stop, hidden in self.stretches(0, commit.age)
+        ][::-1]
+        for path in paths:
+            for log, span, hidden in oldest_first:
+                rows = log.rows_of.get(path)
+                at = bisect_left(rows, span.stop) if rows else 0
+                if rows and at and rows[at - 1] >= span.start and not path.startswith(hidden):
+                    if blob := _old_blob(log.rows[rows[at - 1]]):
+                        yield path, blob
+                    break
+
+    def changes_in(self, commit: Commit, is_wanted: Callable[[str], bool] = bool) -> list[Change]:
+        """The changes that one commit made, to all paths or to those that are wanted."""
         index, position = self._locate(commit.age)
         log, _, _, hidden = self._stretches[index]
-        changes = (self._change(index, row) for row in log.changes_in(position))
+        changes = (
+            self._change(index, row) for row in log.changes_in(position) if is_wanted(log.rows[row + 1])
+        )
         return [change for change in changes if not change.path.startswith(hidden)]
+
+    def paths_in(self, commit: Commit) -> list[str]:
+        """The files that one commit changed."""
+        index, position = self._locate(commit.age)
+        log, _, _, hidden = self._stretches[index]
+        return [path for path in log.paths_in(position) if not path.startswith(hidden)]
 
     def last_change(self, path: str) -> Commit | None:
         """The newest commit, uncommitted changes included, that touched a file."""
         return next((change.commit for change in self.changes_to(path)), None)
+
+    def by_last_change(self, paths: Iterable[str]) -> list[str]:
+        """Some files of this history, the most recently changed first."""
+
+        def age(path: str) -> int:
+            index, rows = self._rows(path, 0, len(self))[0]
+            return self._age_of_row(index, rows[0])
+
+        return sorted(paths, key=age)
 
     def blob_at(self, path: str, age: int) -> str | None:
         """A file's blob just after the commit of that age, or None if it was not there."""
@@ -194,8 +230,7 @@ class History:
         since = self.now - RECENT_DAYS * DAY
         end = next((age for age in range(1, len(self)) if self.commit(age).time < since), len(self))
         commits = [self.commit(age) for age in range(1, end)]
-        places = (self._locate(commit.age) for commit in commits if not commit.is_merge)
-        work = [self._stretches[index].log.paths_in(position) for index, position in places]
+        work = [self.paths_in(commit) for commit in commits if not commit.is_merge]
         if any(commit.is_merge for commit in commits):
             merged = self._merged_since(since)
             work += map(merged.paths_in, range(len(merged)))
@@ -229,11 +264,26 @@ class History:
                     found.append((index, rows))
         return found
 
-    def _parse_change(self, index: int, row: int) -> Change:
+    def _age_of_row(self, index: int, row: int) -> int:
         log, start, _, _ = self._stretches[index]
+        return self._first_ages[index] + log.position_of(row) - start
+
+    def _parse_change(self, index: int, row: int) -> Change:
+        log = self._stretches[index].log
         old_blob, new_blob, status = log.rows[row].split(" ")[2:]
-        commit = self.commit(self._first_ages[index] + log.position_of(row) - start)
+        commit = self.commit(self._age_of_row(index, row))
         return Change(commit, log.rows[row + 1], status, _or_empty(old_blob), _or_empty(new_blob))
+
+
+@lru_cache(maxsize=65_536)  # Each merged branch has most of the main line's commits, at other ages.
+def _parse_header(header: str) -> tuple[str, int, str, str, bool]:
+    details, author, subject = header[1:].split("\n", 2)
+    commit_id, time, *parents = details.split(" ")
+    return commit_id, int(time or 0), mask(author), mask(subject), len(parents) > 1
+
+
+def _old_blob(row: str) -> str:
+    return _or_empty(row.split(" ", 3)[2])
 
 
 def _or_empty(blob: str) -> str:

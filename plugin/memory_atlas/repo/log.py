@@ -80,6 +80,10 @@ class Log:
         """The files that a commit changed."""
         return [self.rows[row + 1] for row in self.changes_in(position)]
 
+    def rows_between(self, start: int, stop: int) -> range:
+        """The rows of a range of commits."""
+        return range(self._headers[start], self._headers[stop])
+
     def changes_to(self, path: str, start: int, stop: int) -> Sequence[int]:
         """The first row of each change to a file, in a range of commits."""
         rows = self.rows_of.get(path, ())

@@ -1,8 +1,10 @@
 """Git for a series of scans, each of which reads mostly what the one before it read."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from memory_atlas.repo.git import Git
+from memory_atlas.repo.objects import Result
 
 _MAX_BYTES = 256 * 1024 * 1024
 
@@ -28,3 +30,6 @@ class RememberingGit(Git):
             self._used[key] = data
             self._used_bytes += len(data)
         return data
+
+    def map_objects(self, function: Callable[[bytes], Result], ids: Iterable[str]) -> dict[str, Result]:
+        return {key: function(data) for key in ids if (data := self.read_object(key)) is not None}

@@ -34,6 +34,7 @@ class ManifestIndex:
         self.then = cache(self._read_blob)
         self._lost_lines = cache(self._read_lost_lines)
         self._text = cache(code.snapshot.text)
+        self._lower = cache(str.lower)
 
     @cached_property
     def has_makefile_generator(self) -> bool:
@@ -91,7 +92,7 @@ class ManifestIndex:
         texts = [note.text]
         if command.runner is not NODE:
             texts += (self._text(manifest) or "" for manifest in own)
-        return any(name_of(parent_of(path)).lower() in text.lower() for text in texts)
+        return any(name_of(parent_of(path)).lower() in self._lower(text) for text in texts)
 
     def is_mentioned(self, command: Command) -> bool:
         """Whether any manifest has the target's name in it, as it would a dependency or a plugin's task."""

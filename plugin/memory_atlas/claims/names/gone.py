@@ -11,13 +11,14 @@ from memory_atlas.claims.kind import Candidate, Codebase
 from memory_atlas.claims.names import faults
 from memory_atlas.claims.names.declared import is_configuration, may_declare
 from memory_atlas.claims.names.mentions import NameMention, is_key
+from memory_atlas.claims.names.old_code import Version, VersionIndex
 from memory_atlas.claims.names.past import Past
 from memory_atlas.claims.names.present import Present, is_aside
 from memory_atlas.claims.names.ties import tied_file
 from memory_atlas.claims.note_scope import area_of
 from memory_atlas.core.vocabulary import Kind, Severity
 from memory_atlas.notes.records import Note
-from memory_atlas.repo.history import Change, Commit
+from memory_atlas.repo.history import Commit
 from memory_atlas.repo.paths import is_within, parent_of
 from memory_atlas.repo.roles import is_example_folder
 
@@ -38,11 +39,8 @@ class GoneNames:
         self._code, self._now, self._past = code, now, past
         self._when_written = cache(self._index_when_written)
         self._places = cache(self._list_places)
-        self._alongside = cache(
-            lambda commit: [change.path for change in code.history.changes_in(commit)[:_MAX_FILES]]
-        )
+        self._alongside = cache(lambda commit: code.history.paths_in(commit)[:_MAX_FILES])
         self._under = cache(self._list_under)
-        self._lives = cache(lambda path: past.index(past.versions([path])))
 
     def fault(self, candidate: Candidate[NameMention]) -> Fault | None:
         """The fault of an absent name, if history shows that it was this repository's own."""
@@ -50,7 +48,7 @@ class GoneNames:
         written = candidate.origin.commit if candidate.origin else None
         if not (version := self._declaration(candidate, written)):
             return None
-        held_then = any(past.had(change, name) for change in past.version_at(version.path, written))
+        held_then = any(past.had(then, name) for then in past.versions_at([version.path], written))
         if not (severity := self._severity(candidate, version, held_then=held_then)):
             return None
         left = past.departure(name, version, follows_moves=True)
@@ -62,30 +60,29 @@ class GoneNames:
             left = left._replace(renamed_to=None)
         return faults.gone(name, left, written, severity, held_then=held_then)
 
-    def _declaration(self, candidate: Candidate[NameMention], written: Commit | None) -> Change | None:
+    def _declaration(self, candidate: Candidate[NameMention], written: Commit | None) -> Version | None:
         name, note, past = candidate.written, candidate.note, self._past
         is_span = not candidate.mention.is_word
         most = _MAX_FILES if is_span else _MAX_FILES_FOR_A_WORD
         if note.kind is Kind.LINKED:
             most = _MAX_FILES_IF_LINKED
         clues = self._clues(candidate)
-        seen_then = (change for path in clues for change in past.version_at(path, written))
-        versions = past.index(seen_then).get(name, [])
+        versions = past.index(past.versions_at(clues, written)).holding(name)
         if written:
-            versions += self._when_written(note, written, most, is_key(name)).get(name, [])
+            versions += self._when_written(note, written, most, is_key(name)).holding(name)
         if found := past.declaration(name, versions):
             return found
         if is_span and not is_key(name) and (found := past.literal(name, versions)):
             return found
-        versions = [change for path in clues for change in self._lives(path).get(name, ())]
+        versions = [version for path in clues for version in past.life(path).holding(name)]
         if is_span and note.kind is not Kind.LINKED and not is_key(name):
-            versions += past.sample.get(name, [])
+            versions += past.sampled(name)
         return past.declaration(name, versions)
 
     def _clues(self, candidate: Candidate[NameMention]) -> list[str]:
         """Files that are named after a name, have it in a comment, or declare what stands beside it."""
         name, mention, now = candidate.written, candidate.mention, self._now
-        beside = (now.home(other) for other in (mention.owner, *mention.siblings) if other in now.holders)
+        beside = (now.home(other) for other in mention.names_beside)
         paths = chain(
             [tied_file(candidate, now)],
             self._past.namesakes(name),
@@ -96,7 +93,7 @@ class GoneNames:
         return list(dict.fromkeys(path for path in paths if path and may_declare(path)))[:_MAX_CLUES]
 
     def _severity(
-        self, candidate: Candidate[NameMention], version: Change, *, held_then: bool
+        self, candidate: Candidate[NameMention], version: Version, *, held_then: bool
     ) -> Severity | None:
         """None where the note may well mean something else by the same name."""
         mention, path = candidate.mention, version.path
@@ -123,21 +120,14 @@ class GoneNames:
             return Severity.HINT
         return Severity.WARNING
 
-    def _index_when_written(
-        self, note: Note, written: Commit, most: int, wants_keys: bool
-    ) -> dict[str, list[Change]]:
+    def _index_when_written(self, note: Note, written: Commit, most: int, wants_keys: bool) -> VersionIndex:
         """The names in the likeliest files, as they were at a commit."""
         is_wanted = is_configuration if wants_keys else may_declare
         named, folders = self._places(note)
-        alongside = self._alongside(written)
-        nearby = (path for folder in folders for path in self._under(folder, is_wanted))
-        versions: dict[str, list[Change]] = {}
-        for path in islice(chain(filter(is_wanted, (*named, *alongside)), nearby), most * _LOOKS_PER_FILE):
-            if version := self._past.version_at(path, written):
-                versions[path] = version
-            if len(versions) == most:
-                break
-        return self._past.index(chain(*versions.values()))
+        first = filter(is_wanted, (*named, *self._alongside(written)))
+        nearby = chain.from_iterable(self._under(folder, is_wanted) for folder in folders)
+        paths = dict.fromkeys(islice(chain(first, nearby), most * _LOOKS_PER_FILE))
+        return self._past.index(islice(self._past.versions_at(paths, written), most))
 
     def _list_places(self, note: Note) -> tuple[list[str], list[str]]:
         """The paths that a note names, and the folders that are near them or are its area, the deepest first."""
@@ -150,7 +140,7 @@ class GoneNames:
     def _list_under(self, folder: str, is_wanted: Callable[[str], bool]) -> list[str]:
         """The files of a folder, the deleted ones first."""
         indexes = (self._code.history.gone, self._code.snapshot.paths)
-        return [path for index in indexes for path in index.under(folder) if is_wanted(path)]
+        return [path for index in indexes for path in filter(is_wanted, index.under(folder))]
 
     def _was_rewritten_by(self, candidate: Candidate[NameMention], commit: Commit) -> bool:
         """Whether a commit wrote the name's line of the note."""

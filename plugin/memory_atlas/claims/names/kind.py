@@ -11,6 +11,7 @@ from memory_atlas.claims.names.faults import DEAD_IDENTIFIER
 from memory_atlas.claims.names.gone import GoneNames
 from memory_atlas.claims.names.invented import invented_name
 from memory_atlas.claims.names.mentions import NameMention, find_names, is_distinctive, is_placeholder
+from memory_atlas.claims.names.old_code import OldCode
 from memory_atlas.claims.names.past import Past
 from memory_atlas.claims.names.present import Present
 from memory_atlas.claims.names.ties import not_in_class, not_in_file, tied_file
@@ -42,19 +43,21 @@ class Names(ClaimKind[NameMention]):
     def reads(self, path: str) -> bool:
         return may_define_names(path)
 
+    def strings(self, candidates: Sequence[Candidate[NameMention]]) -> set[str]:
+        names = set(filter(is_distinctive, {item.written for item in candidates}))
+        return names.union(*(item.mention.names_beside for item in candidates))
+
     def prepare(self, candidates: Sequence[Candidate[NameMention]]) -> None:
         self._candidates = candidates
-        names = {
-            name
-            for item in candidates
-            for name in (item.written, *item.mention.siblings)
-            if is_distinctive(name)
-        }
-        names |= {item.mention.owner for item in candidates if item.mention.has_class}
         try:
-            self._now = Present(self.code.snapshot, names) if candidates else None
+            self._now = Present(self.code.snapshot, self.strings(candidates)) if candidates else None
         except MissingVersionError as error:
             self._now = error
+
+    def along(self, code: Codebase, candidates: Sequence[Candidate[NameMention]]) -> "Names":
+        other = Names(code)
+        other._now, other._past = self._now, self._past.along(code.text_history)
+        return other
 
     def judge(self, candidate: Candidate[NameMention]) -> Claim | None:
         name, mention, now = candidate.written, candidate.mention, self._present
@@ -92,7 +95,7 @@ class Names(ClaimKind[NameMention]):
             return candidate.skip(explain(cues))
         if fault := self._gone.fault(candidate) or invented_name(candidate, self._present):
             return candidate.holds() if self._present.has(candidate.written) else candidate.fails(fault)
-        if self._past.lacks_versions and self.code.snapshot.git.is_partial:
+        if self.code.snapshot.git.is_partial and self._past.lacks_versions:
             raise MissingVersionError(LACKS_VERSIONS)
         return candidate.unresolved(
             "It is nowhere in the code, and may never have been: it could be a library's."
@@ -107,7 +110,8 @@ class Names(ClaimKind[NameMention]):
     @cached_property
     def _past(self) -> Past:
         names = {item.written for item in self._candidates if is_distinctive(item.written)}
-        return Past(self.code.text_history, {name for name in names if not self._present.plainly_has(name)})
+        absent = {name for name in names if not self._present.plainly_has(name)}
+        return Past(self.code.text_history, OldCode(self.code.snapshot, absent))
 
     @cached_property
     def _gone(self) -> GoneNames:

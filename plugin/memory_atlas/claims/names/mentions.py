@@ -95,6 +95,11 @@ class NameMention(NamedTuple):
         """Whether what qualifies it is written as a class is."""
         return self.owner[:1].isupper() and not self.owner.isupper()
 
+    @property
+    def names_beside(self) -> list[str]:
+        """Its class and its siblings, as far as they are worth a search."""
+        return [*([self.owner] if self.has_class else []), *filter(is_distinctive, self.siblings)]
+
 
 def is_distinctive(name: str) -> bool:
     """Whether a name is too particular to be in the code by chance."""

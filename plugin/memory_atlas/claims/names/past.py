@@ -1,19 +1,16 @@
 """Looking for names in earlier versions of the code. History is too long to read whole, so each search is bounded."""
 
-import hashlib
-import json
 import math
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from memory_atlas.claims.code_search import StringMatcher
 from memory_atlas.claims.names.declared import declares, may_declare, plainly_uses, spells_out, uses
+from memory_atlas.claims.names.old_code import OldCode, Version, VersionIndex
 from memory_atlas.claims.names.present import is_aside, named_after
-from memory_atlas.claims.origins import MissingVersionError, TextHistory
-from memory_atlas.core import cache
+from memory_atlas.claims.origins import TextHistory
 from memory_atlas.repo.history import Change, Commit
 from memory_atlas.repo.paths import name_of
 from memory_atlas.repo.roles import is_code
@@ -24,7 +21,6 @@ _SAMPLE = 1000
 _SAMPLE_IF_LARGE = 200
 _LARGE = 3000
 _VERSIONS_OF_A_FILE = 12
-_WORTH_CACHING = 25
 _MAX_PARSED = 6
 _MAX_MOVES = 5
 _MAX_DESTINATIONS = 20
@@ -40,133 +36,117 @@ class Departure(NamedTuple):
 
 
 class Past:
-    """Finds some names in old versions. A version is the `old_blob` of a change."""
+    """Finds names in the old versions along one line of history. `main` is the main line's, if this is a branch."""
 
-    def __init__(self, text_history: TextHistory, names: set[str]) -> None:
-        self._history = text_history.history
-        self._read = lru_cache(maxsize=256)(text_history.data)
-        self._matcher = StringMatcher(names)
-        self._digest = hashlib.sha256(" ".join(sorted(names)).encode()).hexdigest()
-        self._found: dict[str, list[str]] = {}
-        self.lacks_versions = False
+    def __init__(self, text_history: TextHistory, old_code: OldCode, main: "Past | None" = None) -> None:
+        self._history, self._old_code, self._main = text_history.history, old_code, main
+        self._read = text_history.data
+        self._indexes: list[VersionIndex] = []
+        self.life = cache(lambda path: self.index(self.versions([path])))
+        """The index of some versions of one file."""
+        self.departure = cache(self._find_departure)
+        """The commit that took a name out of a file, which held it in some version and does not now."""
+
+    def along(self, text_history: TextHistory) -> "Past":
+        """The same search along a merged branch."""
+        return Past(text_history, self._old_code, self)
+
+    @property
+    def lacks_versions(self) -> bool:
         """Whether a search has met a version that this clone lacks."""
+        return not all(index.is_whole for index in self._indexes)
 
-    def index(self, versions: Iterable[Change]) -> dict[str, list[Change]]:
-        """For each name, those of some versions that hold it."""
-        changes = list(versions)
-        blobs = [change.old_blob for change in changes]
-        is_cached = (
-            len(blobs) > _WORTH_CACHING and len(self._history.snapshot.entries) >= cache.WORTHWHILE_FILES
-        )
-        key = ("old-names", self._digest, *blobs)
-        if is_cached and (known := cache.load(*key)):
-            self._found |= json.loads(known)
-        elif self._search(blobs) and is_cached:
-            cache.store(*key, data=json.dumps({blob: self._found[blob] for blob in blobs}).encode())
-        found = defaultdict(list)
-        for change in changes:
-            for name in self._found.get(change.old_blob, ()):
-                found[name].append(change)
-        return dict(found)
+    def index(self, versions: Iterable[Version]) -> VersionIndex:
+        self._indexes.append(VersionIndex(self._old_code, versions))
+        return self._indexes[-1]
 
-    def versions(self, paths: Iterable[str], most: int = _VERSIONS_OF_A_FILE) -> Iterator[Change]:
+    def versions(self, paths: Iterable[str], most: int = _VERSIONS_OF_A_FILE) -> Iterator[Version]:
         """Some old versions of each of some files, the newest first and the rest spread over its life."""
         for path in paths:
-            changes = [change for change in self._history.changes_to(path) if change.old_blob]
-            yield from changes[:: math.ceil(len(changes) / most) or 1]
+            blobs = list(filter(None, self._history.old_blobs(path)))
+            yield from (Version(path, blob) for blob in blobs[:: math.ceil(len(blobs) / most) or 1])
 
-    def version_at(self, path: str, commit: Commit | None) -> list[Change]:
-        """The version that a commit had of a file, if the file was there and has changed since."""
-        change = commit and self._history.first_change_since(path, commit)
-        return [change] if change and change.old_blob else []
+    def versions_at(self, paths: Iterable[str], commit: Commit | None) -> Iterator[Version]:
+        """The versions that a commit had of those files that were there and have changed since."""
+        replaced = self._history.blobs_replaced_since(paths, commit) if commit else ()
+        return map(Version._make, replaced)
 
     def namesakes(self, name: str) -> list[str]:
         """The deleted files that were named after a name."""
         return named_after(self._history.gone, name)
 
+    def sampled(self, name: str) -> list[Version]:
+        """The versions with a name in a sample of all history. A branch looks where the main line's sample has it."""
+        if self._main is None:
+            return self._sample.holding(name)
+        paths = list(dict.fromkeys(version.path for version in self._main.sampled(name)))
+        return [version for path in paths[:_MAX_PARSED] for version in self.life(path).holding(name)]
+
     @cached_property
-    def sample(self) -> dict[str, list[Change]]:
-        """The index of some versions of every file or, where there are too many, of the last deleted files."""
+    def _sample(self) -> VersionIndex:
+        """Some versions of every file or, where there are too many, the last deleted files."""
         history = self._history
         gone = list(filter(may_declare, history.gone.ordered))
         paths = [*gone, *filter(may_declare, history.snapshot.paths.ordered)]
         if len(paths) <= _SAMPLE:
             return self.index(self.versions(paths, _SAMPLE // max(1, len(paths))))
-        removals = sorted(
-            (next(history.changes_to(path)) for path in gone), key=lambda change: change.commit.age
-        )
-        return self.index(removals[: _SAMPLE if len(paths) < _LARGE else _SAMPLE_IF_LARGE])
+        last = history.by_last_change(gone)[: _SAMPLE if len(paths) < _LARGE else _SAMPLE_IF_LARGE]
+        return self.index(self.versions(last, 1))
 
-    def declaration(self, name: str, versions: Iterable[Change]) -> Change | None:
+    def declaration(self, name: str, versions: Iterable[Version]) -> Version | None:
         """The first of some versions that declares a name. Only one version of each file is parsed."""
-        firsts: dict[str, Change] = {}
-        for change in versions:
-            if change.path not in firsts and plainly_uses(self._read(change.old_blob), name):
-                firsts[change.path] = change
-                if declares(change.path, self._read(change.old_blob), name):
-                    return change
-                if len(firsts) == _MAX_PARSED:
+        parsed: set[str] = set()
+        for version in versions:
+            if version.path not in parsed and plainly_uses(self._read(version.blob), name):
+                parsed.add(version.path)
+                if declares(version.path, self._read(version.blob), name):
+                    return version
+                if len(parsed) == _MAX_PARSED:
                     break
         return None
 
-    def literal(self, name: str, versions: Iterable[Change]) -> Change | None:
+    def literal(self, name: str, versions: Iterable[Version]) -> Version | None:
         """The first of some versions of product code that has a name as a string."""
-        own = (change for change in versions if is_code(change.path) and not is_aside(change.path))
-        return next((change for change in own if spells_out(self._read(change.old_blob), name)), None)
+        own = (version for version in versions if is_code(version.path) and not is_aside(version.path))
+        return next((version for version in own if spells_out(self._read(version.blob), name)), None)
 
-    def source(self, change: Change) -> SourceFile:
-        return parse(change.path, self._read(change.old_blob))
+    def source(self, version: Version) -> SourceFile:
+        return parse(version.path, self._read(version.blob))
 
-    def had(self, change: Change, name: str) -> bool:
+    def had(self, version: Version, name: str) -> bool:
         """Whether a version used a name outside its comments."""
-        return uses(change.path, self._read(change.old_blob), name)
+        return uses(version.path, self._read(version.blob), name)
 
-    def departure(self, name: str, version: Change, *, follows_moves: bool) -> Departure:
-        """The commit that took a name out of a file, which held it in that version and does not now."""
+    def _find_departure(self, name: str, version: Version, *, follows_moves: bool) -> Departure:
         for _ in range(_MAX_MOVES):
-            later = [
-                change
-                for change in self._history.changes_to(version.path)
-                if change.commit.age <= version.commit.age
-            ]
-            last = later[
-                bisect_left(later, True, hi=len(later) - 1, key=lambda change: self.had(change, name))
-            ]
-            if not follows_moves or not (moved := self._moved(name, last)):
+            later = self._changes_from(version)
+            at = bisect_left(later, True, hi=len(later) - 1, key=lambda item: self.had(_before(item), name))
+            if not follows_moves or not (moved := self._moved(name, later[at])):
                 break
             version = moved
-        return Departure(last.path, last.commit, self._new_name(name, last))
+        return Departure(later[at].path, later[at].commit, self._new_name(name, later[at]))
 
-    def _search(self, blobs: list[str]) -> bool:
-        """Note the names in each blob, and say whether the clone has them all."""
-        for blob in blobs:
-            try:
-                if blob not in self._found:
-                    self._found[blob] = sorted(self._matcher.found_in(self._read(blob)))
-            except MissingVersionError:
-                self.lacks_versions = True
-        return all(blob in self._found for blob in blobs)
+    def _changes_from(self, version: Version) -> list[Change]:
+        """The change that last replaced a version, and all later ones, newest first."""
+        count = self._history.old_blobs(version.path).index(version.blob) + 1
+        return list(islice(self._history.changes_to(version.path), count))
 
-    def _moved(self, name: str, change: Change) -> Change | None:
+    def _moved(self, name: str, change: Change) -> Version | None:
         """The next version of the file that a commit moved a declaration to."""
         added = [
-            other
-            for other in self._history.changes_in(change.commit)
-            if other.status == "A" and may_declare(other.path)
+            other.path
+            for other in self._history.changes_in(change.commit, may_declare)
+            if other.status == "A"
         ]
-        added.sort(key=lambda other: name_of(other.path) != name_of(change.path))
-        following = (
-            later
-            for other in added[:_MAX_DESTINATIONS]
-            for later in self.version_at(other.path, change.commit)
-        )
-        return self.declaration(name, self.index(following).get(name, ()))
+        added.sort(key=lambda path: name_of(path) != name_of(change.path))
+        following = self.versions_at(added[:_MAX_DESTINATIONS], change.commit)
+        return self.declaration(name, self.index(following).holding(name))
 
     def _new_name(self, name: str, change: Change) -> str | None:
         """The name that a commit gave to a declaration, if it changed nothing else in it."""
         if not change.new_blob:
             return None
-        before, after = self.source(change), parse(change.path, self._read(change.new_blob))
+        before, after = self.source(_before(change)), parse(change.path, self._read(change.new_blob))
         shapes = [_shape(before, item) for item in before.find(name)]
         if len(shapes) != 1 or len(shapes[0]) < _LEAST_TOKENS_FOR_PROOF:
             return None
@@ -177,6 +157,10 @@ class Past:
             if item.name not in known and _shape(after, item) == shapes[0]
         ]
         return same[0] if len(same) == 1 else None
+
+
+def _before(change: Change) -> Version:
+    return Version(change.path, change.old_blob)
 
 
 def _shape(source: SourceFile, item: Declaration) -> list[str | None]:

@@ -7,10 +7,10 @@ from memory_atlas.claims.cues import Cue
 from memory_atlas.claims.kind import Candidate
 from memory_atlas.claims.names import faults
 from memory_atlas.claims.names.mentions import NameMention, Tie, is_distinctive, is_key
+from memory_atlas.claims.names.old_code import Version
 from memory_atlas.claims.names.past import Past
 from memory_atlas.claims.names.present import Present, fold
 from memory_atlas.core.vocabulary import Kind, Severity
-from memory_atlas.repo.history import Change
 from memory_atlas.repo.paths import name_of
 from memory_atlas.repo.roles import is_code
 
@@ -92,8 +92,8 @@ def not_in_class(candidate: Candidate[NameMention], now: Present, past: Past) ->
     return None
 
 
-def _version_with(candidate: Candidate[NameMention], file: str, past: Past) -> Change | None:
+def _version_with(candidate: Candidate[NameMention], file: str, past: Past) -> Version | None:
     """An old version of a file that used the name: by preference, the one that the note's writer saw."""
     written = candidate.origin.commit if candidate.origin else None
-    versions = (*past.version_at(file, written), *past.versions([file]))
+    versions = (*past.versions_at([file], written), *past.versions([file]))
     return next((version for version in versions if past.had(version, candidate.written)), None)
