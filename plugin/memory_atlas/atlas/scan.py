@@ -1,5 +1,6 @@
 """Scanning a repository: reading it into a project, then running the rules on that."""
 
+import importlib
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -13,7 +14,6 @@ from memory_atlas.claims.linked_notes import add_linked_notes
 from memory_atlas.claims.origins import TextHistory
 from memory_atlas.claims.pipeline import judge_claims
 from memory_atlas.core.config import Config
-from memory_atlas.core.vocabulary import counted
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.agents_remember.root import MemoryRoot
 from memory_atlas.notes.collector import NoteCollector
@@ -57,8 +57,9 @@ def read_project(
         notes = dict(sorted(collector.notes.items()))
         step.text = "Checking pins"
         pins = judge_pins(notes, memory_root, text_history().history)
-        step.text = f"Reading {counted(len(notes), 'note')} and their history"
-        claims = judge_claims(Codebase(text_history(), notes, pins))
+    claims = judge_claims(
+        Codebase(text_history(), notes, pins), lambda: _prepare_checks(text_history().history)
+    )
     return Project(
         snapshot=snapshot,
         text_history=text_history(),
@@ -71,3 +72,10 @@ def read_project(
         pins=pins,
         loading=Loading(snapshot, config, notes),
     )
+
+
+def _prepare_checks(history: History) -> None:
+    """Do now what the rules will need, and what does not depend on the claims."""
+    with ThreadPoolExecutor(max_workers=1) as pool:
+        pool.submit(lambda: history.recent_work)  # Mostly git's work.
+        importlib.import_module("networkx")

@@ -1,9 +1,10 @@
 """The claims of unchanged notes, kept from one run to the next."""
 
+import functools
 import hashlib
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, fields
 from typing import Any
 
@@ -22,33 +23,35 @@ class ClaimCache:
     """One kind's claims. They hold for one commit of one clone, while no file is added, moved or removed."""
 
     def __init__(self, kind: ClaimKind[Any]) -> None:
-        self._kind, self._code = kind, kind.code
+        self.kind, self._code = kind, kind.code
         snapshot = kind.code.snapshot
         self._key: tuple[str, ...] = ()
         is_whole = len(snapshot.entries) >= cache.WORTHWHILE_FILES and not kind.code.history.history_problem
-        if kind.is_cached and is_whole and _has_only_edits(snapshot) and not snapshot.git.is_partial:
+        is_possible = kind.is_cached and is_whole and cache.is_on()
+        if is_possible and _has_only_edits(snapshot) and not snapshot.git.is_partial:
             edited = sorted(filter(kind.reads, snapshot.dirty))
             digests = (path + hashlib.sha256(snapshot.read(path) or b"").hexdigest() for path in edited)
             self._key = ("claims", kind.name, str(snapshot.root), snapshot.commit or "", *digests)
         self._known: dict[str, list[dict[str, Any]]] = json.loads(
             (self._key and cache.load(*self._key)) or b"{}"
         )
-        self._has_news = False
-
-    def recall(self, note: Note) -> list[Claim] | None:
+        self.recall = functools.cache(self._recall)
         """A note's claims, or None if they must be judged."""
+
+    def _recall(self, note: Note) -> list[Claim] | None:
         rows = self._known.get(self._name(note)) if self._known else None
         claims = None if rows is None else list(map(self._read, rows))
         return claims if claims is not None and self._is_committed(note, claims) else None
 
-    def keep(self, note: Note, claims: Sequence[Claim]) -> None:
-        if self._key and self._is_committed(note, claims) and not any(claim.obstacle for claim in claims):
-            self._known[self._name(note)] = list(map(_row, claims))
-            self._has_news = True
-
-    def save(self) -> None:
-        if self._has_news:
-            cache.store(*self._key, data=json.dumps(self._known).encode())
+    def keep(self, notes: Iterable[Note]) -> None:
+        """Store the claims that some notes now have."""
+        news = {}
+        for note in (note for note in notes if self._key and self.recall(note) is None):
+            claims = [claim for claim in self._code.claims[note.id] if claim.kind == self.kind.name]
+            if self._is_committed(note, claims) and not any(claim.obstacle for claim in claims):
+                news[self._name(note)] = list(map(_row, claims))
+        if news:
+            cache.store(*self._key, data=json.dumps(self._known | news).encode())
 
     def _is_committed(self, note: Note, claims: Sequence[Claim]) -> bool:
         """Whether the note is as committed, and so is each file whose headings or lines it names."""
@@ -58,7 +61,7 @@ class ClaimCache:
     def _name(self, note: Note) -> str:
         """All that a note's claims depend on, beyond the commit. Settings and other notes can change these."""
         resolver, text = self._code.resolver(note), zlib.crc32(note.text.encode("utf-8", "surrogatepass"))
-        skipped = why_unchecked(note) or self._kind.why_skipped(note)
+        skipped = why_unchecked(note) or self.kind.why_skipped(note)
         return (
             f"{note.id} {note.kind} {note.in_memory_root} {skipped} {resolver.bases} {resolver.area} {text}"
         )
@@ -66,7 +69,7 @@ class ClaimCache:
     def _read(self, row: dict[str, Any]) -> Claim:
         row = row | {"verdict": Verdict(row["verdict"]), "form": Form(row["form"])}
         if fault := row["fault"] and dict(row["fault"]):
-            fault["rule"] = next(rule for rule in self._kind.rules if rule.name == fault["rule"])
+            fault["rule"] = next(rule for rule in self.kind.rules if rule.name == fault["rule"])
             fault["severity"] = Severity(fault["severity"])
             fault["fix"] = fault["fix"] and Replace(*fault["fix"])
             fault["removed"] = fault["removed"] and Commit(*fault["removed"])

@@ -2,8 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import Any, Generic
 
 from memory_atlas.claims.cache import ClaimCache
@@ -17,15 +20,18 @@ from memory_atlas.claims.kind import AnyMention, Candidate, ClaimKind, Codebase
 from memory_atlas.claims.lists import Lists
 from memory_atlas.claims.merges import judge_on_branches
 from memory_atlas.claims.names import Names
-from memory_atlas.claims.note_scope import why_unchecked
+from memory_atlas.claims.note_scope import max_severity, why_unchecked
 from memory_atlas.claims.origins import LACKS_VERSIONS, MissingVersionError
 from memory_atlas.claims.package_managers import PackageManagers
 from memory_atlas.claims.paths.kind import Paths
 from memory_atlas.claims.slash_commands import SlashCommands
 from memory_atlas.claims.snippets import Snippets
 from memory_atlas.claims.versions import Versions
+from memory_atlas.core.vocabulary import Kind, Severity, counted
+from memory_atlas.core.workers import forked, usable_cores
 from memory_atlas.notes.records import Note
 from memory_atlas.text.markdown import Document
+from memory_atlas.text.progress import progress
 
 KINDS: tuple[type[ClaimKind[Any]], ...] = (
     Paths,
@@ -43,43 +49,92 @@ KINDS: tuple[type[ClaimKind[Any]], ...] = (
 """In the order in which they are judged. A kind may look at the claims of those before it."""
 MAX_CLAIMS = 2000
 """Of one kind, in one note, this many that do not hold are looked into."""
+_MAX_PROCESSES = 4
+_LEAST_SHARE = 30_000
+"""Characters of notes that are worth a process of their own."""
+
+_Files = Sequence[Sequence[Note]]
+"""Notes, grouped by the file that holds them."""
 
 
-def judge_claims(code: Codebase) -> dict[str, list[Claim]]:
-    """The claims of each note by its id, in the order written."""
+def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dict[str, list[Claim]]:
+    """The claims of each note by its id, in the order written.
+
+    A note's claims depend on no other's, so files are shared out among processes. This one calls `meanwhile`
+    before it waits for the others.
+    """
     sharing: dict[Document, list[Note]] = defaultdict(list)
     for note in code.notes.values():
         if note.is_markdown and not note.alias_of:
             sharing[note.document].append(note)
-    files = list(sharing.values())
-    first, *rest = KINDS
-    judge_kind(first(code), files)  # The other kinds look at path claims even to find theirs.
-    for batch in [_Batch(kind(code), files) for kind in rest]:
-        batch.judge()
+    caches = {kind: ClaimCache(kind(code)) for kind in KINDS}
+    own, *others = _share_out(list(sharing.values()), caches.values())
+    with ExitStack() as stack:
+        results = [
+            stack.enter_context(forked(partial(_judge_files, code, caches, files))) for files in others
+        ]
+        stack.enter_context(progress(f"Reading {counted(len(code.notes), 'note')} and their history"))
+        _judge_files(code, caches, own)
+        if results:
+            meanwhile()
+        for result in results:
+            code.claims |= result()
+    for cache in caches.values():
+        cache.keep(chain(*sharing.values()))
     return {key: sorted(claims, key=lambda claim: claim.start) for key, claims in code.claims.items()}
 
 
-def judge_kind(kind: ClaimKind[AnyMention], files: Sequence[Sequence[Note]]) -> None:
-    """Add one kind's claims to those of the notes, which are grouped by file."""
-    _Batch(kind, files).judge()
+def _share_out(files: _Files, caches: Collection[ClaimCache]) -> list[_Files]:
+    """Lists of files that take about equally long to judge, the lightest first."""
+
+    def weight(notes: Sequence[Note]) -> int:
+        is_known = all(cache.recall(notes[0]) is not None for cache in caches if cache.kind.is_cached)
+        is_light = notes[0].kind is Kind.LINKED or max_severity(notes[0]) is Severity.HINT
+        return 0 if is_known else len(notes[0].document.text) // (3 if is_light else 1)
+
+    weights = list(map(weight, files))
+    count = max(1, min(usable_cores(), _MAX_PROCESSES, sum(weights) // _LEAST_SHARE))
+    loads, shares = [0] * count, [list[Sequence[Note]]() for _ in range(count)]
+    for at in sorted(range(len(files)), key=lambda at: -weights[at]):
+        lightest = loads.index(min(loads))
+        loads[lightest] += weights[at]
+        shares[lightest].append(files[at])
+    return [shares[at] for at in sorted(range(count), key=loads.__getitem__)]
+
+
+def _judge_files(
+    code: Codebase, caches: Mapping[type[ClaimKind[Any]], ClaimCache], files: _Files
+) -> dict[str, list[Claim]]:
+    first, *rest = KINDS
+    _Batch(
+        first(code), caches[first], files
+    ).judge()  # The other kinds look at path claims even to find theirs.
+    for batch in [_Batch(kind(code), caches[kind], files) for kind in rest]:
+        batch.judge()
+    return {note.id: code.claims[note.id] for note in chain(*files)}
+
+
+def judge_kind(kind: ClaimKind[AnyMention], files: _Files) -> None:
+    """Add one kind's claims to those of some notes."""
+    cache = ClaimCache(kind)
+    _Batch(kind, cache, files).judge()
+    cache.keep(chain(*files))
 
 
 class _Batch(Generic[AnyMention]):
     """One kind's claims in some files: recalled from the cache, or extracted and waiting for a verdict."""
 
-    def __init__(self, kind: ClaimKind[AnyMention], files: Sequence[Sequence[Note]]) -> None:
-        self._kind, self._cache = kind, ClaimCache(kind)
+    def __init__(self, kind: ClaimKind[AnyMention], cache: ClaimCache, files: _Files) -> None:
+        self._kind = kind
         self._recalled: dict[Note, list[Claim] | None] = {}
         self._waiting: dict[Note, list[Candidate[AnyMention]]] = {}
         for notes in files:
-            recalled = {note: self._cache.recall(note) for note in notes}
+            recalled = {note: cache.recall(note) for note in notes}
             if None in recalled.values():
-                self._waiting |= _extract(kind, notes)
+                self._waiting |= {note: found for note, found in _extract(kind, notes).items() if found}
             else:
                 self._recalled |= recalled
-        self._checked = [
-            note for note, found in self._waiting.items() if found and not _why_skipped(kind, note)
-        ]
+        self._checked = [note for note in self._waiting if not _why_skipped(kind, note)]
         self._candidates = [item for note in self._checked for item in self._waiting[note]]
         code_search(kind.code.snapshot).expect(kind.strings(self._candidates))
 
@@ -88,15 +143,10 @@ class _Batch(Generic[AnyMention]):
         for note, known in self._recalled.items():
             claims[note.id] += known or ()
         kind.prepare(self._candidates)
-        verdicts = {
-            note: dict(_judge_note(kind, note, found)) for note, found in self._waiting.items() if found
-        }
+        verdicts = {note: dict(_judge_note(kind, note, found)) for note, found in self._waiting.items()}
         judge_on_branches(kind, [verdicts[note] for note in self._checked])
-        for note, found in self._waiting.items():
-            judged = _one_for_each_cause(kind.reconsider(list(verdicts[note].values()))) if found else []
-            self._cache.keep(note, judged)
-            claims[note.id] += judged
-        self._cache.save()
+        for note, found in verdicts.items():
+            claims[note.id] += _one_for_each_cause(kind.reconsider(list(found.values())))
 
 
 def _one_for_each_cause(claims: list[Claim]) -> list[Claim]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import networkx as nx
-
 from memory_atlas.graph.model import by_id
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.decisions.catalog import decision_of
@@ -28,6 +26,8 @@ def is_retired(project: Project, note: Note) -> bool:
 
 def last_successors(project: Project, note: Note) -> list[Note]:
     """The records at the ends of a decision's supersession chains. A cycle has no end."""
+    import networkx as nx
+
     chains = project.graph.supersession
     later = nx.descendants(chains, note) if note in chains else set()
     return by_id(record for record in later if not chains.succ[record])
@@ -35,12 +35,16 @@ def last_successors(project: Project, note: Note) -> list[Note]:
 
 def supersession_cycles(project: Project) -> list[list[Note]]:
     """Each group of decisions that supersede one another."""
+    import networkx as nx
+
     groups = nx.strongly_connected_components(project.graph.supersession)
     return [by_id(group) for group in groups if len(group) > 1]
 
 
 def generations(project: Project, records: Iterable[Note]) -> list[list[Note]]:
     """Some superseded or superseding records in steps, the oldest first. A cycle is one step."""
+    import networkx as nx
+
     groups = nx.condensation(project.graph.supersession.subgraph(records))
     return [
         by_id(note for group in step for note in groups.nodes[group]["members"])

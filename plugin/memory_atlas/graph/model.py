@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import Any, Literal, NamedTuple
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from memory_atlas.claims.claim import Claim
 from memory_atlas.core.globs import Glob
@@ -13,6 +11,9 @@ from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.decisions.records import Status
 from memory_atlas.notes.records import Note, note_id
 from memory_atlas.repo.paths import PathIndex, folders_above, parent_of
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 class Node(NamedTuple):
@@ -80,6 +81,8 @@ class Graph:
     """Notes, entities, files, folders, symbols and agents. A file is a node only where an edge leads to it."""
 
     def __init__(self, notes: Mapping[str, Note], paths: PathIndex, edges: Iterable[Edge]) -> None:
+        import networkx as nx  # Slow to import. A large scan does it while it waits for other processes.
+
         self.notes = notes
         self._paths = paths
         self._reaches: dict[tuple[str, Glob | None], PathIndex] = {}
@@ -173,6 +176,8 @@ class Graph:
     @cached_property
     def supersession(self) -> "nx.DiGraph[Note]":
         """The supersessions in effect, from old record to new. A proposal counts only if the old one names it."""
+        import networkx as nx
+
         return nx.DiGraph(
             (old, new)
             for old in self.notes.values()

@@ -26,6 +26,7 @@ _SETTINGS = (
     "i18n.logOutputEncoding=UTF-8",
 )
 _ENVIRONMENT = {
+    "GIT_FLUSH": "0",  # Or git writes a log one commit at a time.
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_NO_LAZY_FETCH": "1",
