@@ -64,7 +64,7 @@ def run_and_exit() -> NoReturn:
     if sys.getfilesystemencoding() == "ascii":  # No file with an accent could be written, nor typed.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A scan keeps nearly all that it makes, so collecting often, or at the exit, only costs time.
-    gc.set_threshold(1_000_000, 20, 20)
+    gc.set_threshold(0 if sys.argv[1:2] == ["check"] else 1_000_000, 20, 20)
     sys.setswitchinterval(0.0005)  # Or a thread that reads git's output keeps git waiting.
     code = main()
     gc.freeze()

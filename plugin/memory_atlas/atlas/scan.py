@@ -1,6 +1,7 @@
 """Scanning a repository: reading it into a project, then running the rules on that."""
 
 import importlib
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,8 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.agents_remember.root import MemoryRoot
 from memory_atlas.notes.collector import NoteCollector
 from memory_atlas.notes.discovery import discover_notes
+from memory_atlas.notes.passages import passages_of
+from memory_atlas.notes.records import Note
 from memory_atlas.pins.verdicts import judge_pins
 from memory_atlas.repo.git import Git
 from memory_atlas.repo.history import History, read_log
@@ -58,7 +61,7 @@ def read_project(
         step.text = "Checking pins"
         pins = judge_pins(notes, memory_root, text_history().history)
     claims = judge_claims(
-        Codebase(text_history(), notes, pins), lambda: _prepare_checks(text_history().history)
+        Codebase(text_history(), notes, pins), lambda: _prepare_checks(text_history().history, notes)
     )
     return Project(
         snapshot=snapshot,
@@ -74,8 +77,11 @@ def read_project(
     )
 
 
-def _prepare_checks(history: History) -> None:
+def _prepare_checks(history: History, notes: Mapping[str, Note]) -> None:
     """Do now what the rules will need, and what does not depend on the claims."""
     with ThreadPoolExecutor(max_workers=1) as pool:
         pool.submit(lambda: history.recent_work)  # Mostly git's work.
         importlib.import_module("networkx")
+        for note in notes.values():
+            if not note.in_memory_root:
+                passages_of(note)

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -28,7 +27,7 @@ from memory_atlas.claims.slash_commands import SlashCommands
 from memory_atlas.claims.snippets import Snippets
 from memory_atlas.claims.versions import Versions
 from memory_atlas.core.vocabulary import Kind, Severity, counted
-from memory_atlas.core.workers import forked, usable_cores
+from memory_atlas.core.workers import running, usable_cores
 from memory_atlas.notes.records import Note
 from memory_atlas.text.markdown import Document
 from memory_atlas.text.progress import progress
@@ -49,7 +48,6 @@ KINDS: tuple[type[ClaimKind[Any]], ...] = (
 """In the order in which they are judged. A kind may look at the claims of those before it."""
 MAX_CLAIMS = 2000
 """Of one kind, in one note, this many that do not hold are looked into."""
-_MAX_PROCESSES = 4
 _LEAST_SHARE = 30_000
 """Characters of notes that are worth a process of their own."""
 
@@ -61,21 +59,20 @@ def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dic
     """The claims of each note by its id, in the order written.
 
     A note's claims depend on no other's, so files are shared out among processes. This one calls `meanwhile`
-    before it waits for the others.
+    while they work.
     """
     sharing: dict[Document, list[Note]] = defaultdict(list)
     for note in code.notes.values():
         if note.is_markdown and not note.alias_of:
             sharing[note.document].append(note)
     caches = {kind: ClaimCache(kind(code)) for kind in KINDS}
-    own, *others = _share_out(list(sharing.values()), caches.values())
-    with ExitStack() as stack:
-        results = [
-            stack.enter_context(forked(partial(_judge_files, code, caches, files))) for files in others
-        ]
-        stack.enter_context(progress(f"Reading {counted(len(code.notes), 'note')} and their history"))
-        _judge_files(code, caches, own)
-        if results:
+    tasks = [
+        partial(_judge_files, code, caches, files)
+        for files in _share_out(list(sharing.values()), caches.values())
+    ]
+    step = f"Reading {counted(len(code.notes), 'note')} and their history"
+    with running(tasks, in_parallel=len(tasks) > 1) as results, progress(step):
+        if len(tasks) > 1:
             meanwhile()
         for result in results:
             code.claims |= result()
@@ -85,7 +82,7 @@ def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dic
 
 
 def _share_out(files: _Files, caches: Collection[ClaimCache]) -> list[_Files]:
-    """Lists of files that take about equally long to judge, the lightest first."""
+    """Lists of files that take about equally long to judge."""
 
     def weight(notes: Sequence[Note]) -> int:
         is_known = all(cache.recall(notes[0]) is not None for cache in caches if cache.kind.is_cached)
@@ -93,13 +90,13 @@ def _share_out(files: _Files, caches: Collection[ClaimCache]) -> list[_Files]:
         return 0 if is_known else len(notes[0].document.text) // (3 if is_light else 1)
 
     weights = list(map(weight, files))
-    count = max(1, min(usable_cores(), _MAX_PROCESSES, sum(weights) // _LEAST_SHARE))
+    count = max(1, min(usable_cores(), sum(weights) // _LEAST_SHARE))
     loads, shares = [0] * count, [list[Sequence[Note]]() for _ in range(count)]
     for at in sorted(range(len(files)), key=lambda at: -weights[at]):
         lightest = loads.index(min(loads))
         loads[lightest] += weights[at]
         shares[lightest].append(files[at])
-    return [shares[at] for at in sorted(range(count), key=loads.__getitem__)]
+    return list(shares)
 
 
 def _judge_files(

@@ -1,60 +1,69 @@
-"""Using more cores: work runs in a forked copy of this process, which has all that this one has read."""
-
-from __future__ import annotations
+"""Running independent tasks on several cores, in forked processes that inherit all that this one has read."""
 
 import os
+import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+from memory_atlas.core.errors import AtlasError
 
-_Result = TypeVar("_Result")
+_MAX_WORKERS = 4  # Each comes to hold its own copy of much of the scan.
+
+_tasks: Sequence[Callable[[], object]] = ()
+"""In a worker: the tasks, which are inherited since they cannot be pickled."""
 
 
 def usable_cores() -> int:
-    """How many processes may work at once. Forking is safe only on Linux, and only with no other thread running."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            if len(list(Path("/proc/self/task").iterdir())) == 1:
-                return len(os.sched_getaffinity(0))
+    """How many workers may run. Forking is safe only on Linux, and only while no other thread may hold a lock."""
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return min(len(os.sched_getaffinity(0)), _MAX_WORKERS)
     return 1
 
 
 @contextmanager
-def forked(work: Callable[[], _Result]) -> Iterator[Callable[[], _Result]]:
-    """Start the work in another process, and give a function that waits for its result.
-
-    If that process cannot start, fails or is killed, the function does the work itself. So errors are raised here.
-    """
-    import multiprocessing  # Slow to import, and small scans never fork.
-
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_send, args=(work, receiver, sender))
-    with sender, suppress(OSError):
-        if not multiprocessing.current_process().daemon:  # A pool's worker may have no children.
-            process.start()
-
-    def result() -> _Result:
-        with suppress(EOFError, OSError):
-            sent: _Result = receiver.recv()
-            return sent
-        return work()
-
-    try:
-        yield result
-    finally:
-        receiver.close()
-        if process.pid:
-            process.kill()
-            process.join()
+def running(tasks: Sequence[Callable[[], object]], *, in_parallel: bool) -> Iterator[list[Callable[[], Any]]]:
+    """For each task, a function to call once for its result. What else a task changes in memory may be lost."""
+    results = list(tasks)
+    with ExitStack() as stack:
+        # A sandbox may allow no process or semaphore, and a daemon no child. Then the tasks run here.
+        with suppress(OSError, NotImplementedError, AssertionError):
+            if in_parallel and usable_cores() > 1:
+                pool = _pool_for(tasks)
+                stack.callback(pool.shutdown, cancel_futures=True)
+                results = [pool.submit(_run, number).result for number in range(len(tasks))]
+        try:
+            yield results
+        except BrokenExecutor:
+            raise AtlasError("A worker process was killed, perhaps for lack of memory. Try again.") from None
 
 
-def _send(work: Callable[[], object], receiver: Connection, sender: Connection) -> None:
-    receiver.close()  # Or sending would never end, if the first process were killed.
-    with suppress(Exception, KeyboardInterrupt):
-        sender.send(work())
+def _pool_for(tasks: Sequence[Callable[[], object]]) -> Executor:
+    from concurrent.futures import ProcessPoolExecutor  # Slow to import, and small repositories need none.
+    from multiprocessing import get_context
+
+    return ProcessPoolExecutor(min(usable_cores(), len(tasks)), get_context("fork"), _start_worker, (tasks,))
+
+
+def _start_worker(tasks: Sequence[Callable[[], object]]) -> None:
+    global _tasks
+    _tasks = tasks
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it with no traceback.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would wait for ever once their parent is killed."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(number: int) -> object:
+    return _tasks[number]()

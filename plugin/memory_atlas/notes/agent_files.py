@@ -118,6 +118,8 @@ _PLACE = re.compile(
     )
     + ")"
 )
+# With no groups, this is many times as quick.
+_MAY_HAVE_PLACE = re.compile("|".join(re.escape(f"/{row.path.partition('*')[0]}") for row in AGENT_PATHS))
 
 
 class Place(NamedTuple):
@@ -129,7 +131,8 @@ class Place(NamedTuple):
 
 def place_of(path: str) -> Place | None:
     """The outermost place of the table that a file is, or lies in."""
-    match = _PLACE.search(f"/{path}")
+    slashed = f"/{path}"
+    match = _PLACE.search(slashed) if _MAY_HAVE_PLACE.search(slashed) else None
     if match is None or match.lastindex is None:
         return None
     return Place(_LONGEST_FIRST[match.lastindex - 1], path[: max(0, match.start() - 1)])

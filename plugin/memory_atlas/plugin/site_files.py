@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from mkdocs.utils import write_file
 
+from memory_atlas.core.workers import running
 from memory_atlas.plugin.pages import AtlasPage, with_mermaid
 from memory_atlas.plugin.theme import NOT_FOUND, ThemedPages
-from memory_atlas.plugin.workers import running
 from memory_atlas.site import assets
 from memory_atlas.site.downloads import FOLDER_DOWNLOADS, markdown_copies, reports
 from memory_atlas.site.links import relative_to

@@ -177,37 +177,40 @@ class _Outline:
     text: str
     headings: list[Heading] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
-    spans: list[Span] = field(default_factory=list)
+    _pieces: list[list[Any]] = field(default_factory=list)
+    """The fields of each span. Most grow as they are read, so they get their text last."""
     _open: list[Block] = field(default_factory=list)
-    _joined: set[int] = field(default_factory=set)
-    """The spans made of several pieces. They get their text last, since copying it for each is quadratic."""
     _lead: Block | None = None
     _links: int = 0
     _strikes: int = 0
     _heading_words: list[str] | None = None
     _slugs: Counter[str] = field(default_factory=Counter)
 
+    @cached_property
+    def spans(self) -> list[Span]:
+        pieces, self._pieces = self._pieces, []
+        for piece in pieces:
+            if piece[1] is None:
+                piece[1] = self.text[piece[2] : piece[3]]
+        return list(map(Span._make, pieces))
+
     def read(self, body_start: int) -> None:
         body = self.text[body_start:]
-        to_characters = int if body.isascii() else character_offsets(body)
+        to_offset = body_start.__add__ if body.isascii() else character_offsets(body, body_start)
         events: Any = PARSER.events_with_range(body)
         for event, place in events:
             if type(event) is str:
                 continue
             name, value = event.popitem()
-            is_tag = name in ("Start", "End")
-            tag, details = value.popitem() if is_tag and type(value) is dict else (value, None)
-            if name == "End":
-                self._end(tag, details)
-            elif tag in _FOLLOWED if is_tag else self._open and type(value) is str:
-                start, end = to_characters(place["start"]), to_characters(place["end"])
-                if is_tag:
-                    self._start(tag, details, start + body_start, end + body_start)
-                else:
-                    self._inline(name, value, start + body_start, end + body_start)
-        for index in self._joined:
-            span = self.spans[index]
-            self.spans[index] = span._replace(text=self.text[span.start : span.end])
+            if name != "Start" and name != "End":
+                if self._open and type(value) is str:
+                    self._inline(name, value, to_offset(place["start"]), to_offset(place["end"]))
+            elif value != "TableCell":
+                tag, details = (value, None) if type(value) is str else value.popitem()
+                if name == "End":
+                    self._end(tag, details)
+                elif tag in _FOLLOWED:
+                    self._start(tag, details, to_offset(place["start"]), to_offset(place["end"]))
 
     def _start(self, tag: str, details: Any, start: int, end: int) -> None:
         parent = self._open[-1] if self._open else None
@@ -223,8 +226,8 @@ class _Outline:
         elif tag in ("Link", "Image") and parent:
             kind: SpanKind = "link" if tag == "Link" else "image"
             scheme = "mailto:" if details["link_type"] == "Email" else ""
-            self.spans.append(
-                Span(kind, scheme + details["dest_url"], start, end, parent, False, self._strikes > 0)
+            self._pieces.append(
+                [kind, scheme + details["dest_url"], start, end, parent, False, self._strikes > 0]
             )
             self._links += 1
         elif tag == "Strikethrough":
@@ -264,21 +267,19 @@ class _Outline:
             kind = "fence" if block.kind == "fence" else "text"
         if self._heading_words is not None and kind != "html":
             self._heading_words.append(value)
-        last = self.spans[-1] if self.spans else None
+        last = self._pieces[-1] if self._pieces else None
         # The parser cuts text at every bracket, underscore and escape, which paths are full of.
-        is_escaped = last is not None and last.end == start - 1 and self.text[last.end] == "\\"
-        after = start - 1 if is_escaped and kind == "text" else start
-        if last and kind != "code" and (last.kind, last.end, last.block) == (kind, after, block):
-            start = self.spans.pop().start
-            self._joined.add(len(self.spans))
-        text = "" if len(self.spans) in self._joined else self.text[start:end]
-        self.spans.append(Span(kind, text, start, end, block, self._links > 0, self._strikes > 0))
+        if last and kind != "code" and last[0] == kind and last[4] is block:
+            if last[3] == start or (last[3] == start - 1 and kind == "text" and self.text[start - 1] == "\\"):
+                last[3] = end
+                return
+        self._pieces.append([kind, None, start, end, block, self._links > 0, self._strikes > 0])
 
 
-def character_offsets(text: str) -> Callable[[int], int]:
-    """A function from the parser's UTF-8 offsets to character offsets."""
+def character_offsets(text: str, shift: int = 0) -> Callable[[int], int]:
+    """A function from the parser's UTF-8 offsets to character offsets, plus a shift."""
     ends, extras = [0], [0]
     for match in _NOT_ASCII.finditer(text):
         extras.append(extras[-1] + len(match[0].encode()) - 1)
         ends.append(match.end() + extras[-1])
-    return lambda offset: offset - extras[bisect_right(ends, offset) - 1]
+    return lambda offset: offset + shift - extras[bisect_right(ends, offset) - 1]

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(
 
 PROGRAM = """
 import os, signal, time
-from memory_atlas.plugin.workers import running
+from memory_atlas.core.workers import running
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     with running([lambda: {task}], in_parallel=True) as (result,):
