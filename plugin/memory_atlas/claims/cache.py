@@ -1,7 +1,6 @@
 """The claims of unchanged notes, kept from one run to the next."""
 
 import functools
-import hashlib
 import json
 import zlib
 from collections.abc import Iterable, Sequence
@@ -12,26 +11,36 @@ from memory_atlas.claims.claim import Claim, Fault, Form, Verdict
 from memory_atlas.claims.kind import ClaimKind
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.core import cache
+from memory_atlas.core.content_cache import digest_of
 from memory_atlas.core.vocabulary import Severity
+from memory_atlas.notes.collector import MAX_NOTE_BYTES
 from memory_atlas.notes.findings import Replace
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.history import Commit
 from memory_atlas.repo.snapshot import Snapshot
 
+_MAX_ADDED_FILES = 500
+
 
 class ClaimCache:
-    """One kind's claims. They hold for one commit of one clone, while no file is added, moved or removed."""
+    """One kind's claims. They hold for one commit of one clone, with the same uncommitted changes.
 
-    def __init__(self, kind: ClaimKind[Any]) -> None:
+    An edit counts only in a file that this kind reads, or one of the `earlier` kinds whose claims it may look at.
+    """
+
+    def __init__(self, kind: ClaimKind[Any], earlier: Sequence[ClaimKind[Any]] = ()) -> None:
         self.kind, self._code = kind, kind.code
         snapshot = kind.code.snapshot
         self._key: tuple[str, ...] = ()
-        is_whole = len(snapshot.entries) >= cache.WORTHWHILE_FILES and not kind.code.history.history_problem
-        is_possible = kind.is_cached and is_whole and cache.is_on()
-        if is_possible and _has_only_edits(snapshot) and not snapshot.git.is_partial:
-            edited = sorted(filter(kind.reads, snapshot.dirty))
-            digests = (path + hashlib.sha256(snapshot.read(path) or b"").hexdigest() for path in edited)
-            self._key = ("claims", kind.name, str(snapshot.root), snapshot.commit or "", *digests)
+        is_worthwhile = len(snapshot.entries) >= cache.WORTHWHILE_FILES and cache.is_on()
+        is_whole = not kind.code.history.history_problem and not snapshot.git.is_partial
+        if kind.is_cached and is_worthwhile and is_whole and len(snapshot.untracked) <= _MAX_ADDED_FILES:
+            changes = [
+                _state_of(snapshot, path)
+                for path in sorted(snapshot.dirty.keys() | snapshot.untracked)
+                if not _is_only_edited(snapshot, path) or any(each.reads(path) for each in (*earlier, kind))
+            ]
+            self._key = ("claims", kind.name, str(snapshot.root), snapshot.commit or "", *changes)
         self._known: dict[str, list[dict[str, Any]]] = json.loads(
             (self._key and cache.load(*self._key)) or b"{}"
         )
@@ -92,12 +101,12 @@ def _fields(record: Claim | Fault) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
-def _has_only_edits(snapshot: Snapshot) -> bool:
-    """Whether the same paths exist as in the commit, and lead to the same places."""
-    return not snapshot.untracked and all(
-        before is not None
-        and (now := snapshot.entries.get(path)) is not None
-        and before.mode == now.mode
-        and path not in snapshot.symlinks
-        for path, before in snapshot.dirty.items()
-    )
+def _is_only_edited(snapshot: Snapshot, path: str) -> bool:
+    """Whether a changed file is in the commit too, and leads to the same place."""
+    before, now = snapshot.dirty.get(path), snapshot.entries.get(path)
+    return bool(before and now and before.mode == now.mode) and path not in snapshot.symlinks
+
+
+def _state_of(snapshot: Snapshot, path: str) -> str:
+    digest = digest_of(snapshot.read(path, limit=MAX_NOTE_BYTES + 1) or b"")
+    return f"{snapshot.entries.get(path)} {path in snapshot.untracked} {digest} {path}"

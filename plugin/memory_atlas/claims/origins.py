@@ -59,6 +59,7 @@ class TextHistory:
         self.history = moves.history
         self.moves = moves
         self._origins: dict[tuple[Note, int, int], Origin | None] = {}
+        self._first_change = cache(self._find_first_change)
         self._sources = lru_cache(maxsize=256)(self._list_sources)
 
     def origin(self, note: Note, start: int, end: int) -> Origin | None:
@@ -70,14 +71,25 @@ class TextHistory:
         return self._origins[key]
 
     def _find_origin(self, note: Note, start: int, end: int) -> Origin | None:
-        text, first = note.document.text, None
+        text = note.document.text
+        first, is_exact = self._first_change(note, text[start:end])
+        if first is None:
+            return None
         try:
-            for change in self._changes_with(note.path, text[start:end], text):
-                first = change
-            is_reworded = first and first.new_blob and _line_at(text, start) not in self.text(first.new_blob)
+            is_reworded = first.new_blob and _line_at(text, start) not in self.text(first.new_blob)
         except MissingVersionError:
-            return first and Origin(first.commit, is_reworded=True, is_exact=False)
-        return first and Origin(first.commit, bool(is_reworded))
+            is_exact = False
+        return Origin(first.commit, not is_exact or bool(is_reworded), is_exact)
+
+    def _find_first_change(self, note: Note, word: str) -> tuple[Change | None, bool]:
+        """The change since which a note has held a word, and whether the clone has the versions to be sure."""
+        first = None
+        try:
+            for change in self._changes_with(note.path, word, note.document.text):
+                first = change
+        except MissingVersionError:
+            return first, False
+        return first, True
 
     def _changes_with(self, path: str, word: str, uncommitted: str) -> Iterator[Change]:
         """The unbroken run of versions that hold a word, newest first, through the files that it came from."""

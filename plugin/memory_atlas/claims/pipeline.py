@@ -65,7 +65,8 @@ def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dic
     for note in code.notes.values():
         if note.is_markdown and not note.alias_of:
             sharing[note.document].append(note)
-    caches = {kind: ClaimCache(kind(code)) for kind in KINDS}
+    kinds = [kind(code) for kind in KINDS]
+    caches = {type(kind): ClaimCache(kind, kinds[:at]) for at, kind in enumerate(kinds)}
     tasks = [
         partial(_judge_files, code, caches, files)
         for files in _share_out(list(sharing.values()), caches.values())
@@ -103,9 +104,8 @@ def _judge_files(
     code: Codebase, caches: Mapping[type[ClaimKind[Any]], ClaimCache], files: _Files
 ) -> dict[str, list[Claim]]:
     first, *rest = KINDS
-    _Batch(
-        first(code), caches[first], files
-    ).judge()  # The other kinds look at path claims even to find theirs.
+    # The other kinds look at path claims even to find theirs.
+    _Batch(first(code), caches[first], files).judge()
     for batch in [_Batch(kind(code), caches[kind], files) for kind in rest]:
         batch.judge()
     return {note.id: code.claims[note.id] for note in chain(*files)}

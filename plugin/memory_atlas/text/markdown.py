@@ -270,7 +270,8 @@ class _Outline:
         last = self._pieces[-1] if self._pieces else None
         # The parser cuts text at every bracket, underscore and escape, which paths are full of.
         if last and kind != "code" and last[0] == kind and last[4] is block:
-            if last[3] == start or (last[3] == start - 1 and kind == "text" and self.text[start - 1] == "\\"):
+            is_escaped = last[3] == start - 1 and kind == "text" and self.text[start - 1] == "\\"
+            if last[3] == start or is_escaped:
                 last[3] = end
                 return
         self._pieces.append([kind, None, start, end, block, self._links > 0, self._strikes > 0])

@@ -21,7 +21,8 @@ _SHAPES = bytes(
     ord("a" if chr(code) in f"{string.ascii_letters}{string.digits}_-+/.=~" else " ") for code in range(256)
 )
 _LONG_RUN = b"a" * 20
-_LEAD = 160  # Room for a prefix, or for the name that a value is assigned to.
+_PREFIX_LEAD = 48  # Room before a long run for a token's prefix,
+_NAME_LEAD = 160  # and for the name that a value is assigned to.
 _WORD_END = re.compile(r"\S*")
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}\W{0,4}")
 _UNLIKE_A_PATH = re.compile(r"[0-9][A-Za-z]|[A-Z][a-z]{0,3}[A-Z0-9]")
@@ -108,13 +109,13 @@ def _tokens(text: str) -> Iterator[Secret]:
     for start, end in _suspect_stretches(text):
         known, named = _patterns()
         of_known_format = set()
-        for match in known.finditer(text, start, end):
+        for match in known.finditer(text, max(0, start - _PREFIX_LEAD), end):
             number = match.lastindex or 0
             if not _is_placeholder(match[number]):
                 label = TOKEN_FORMATS[number - 1][0]
                 of_known_format.add(match.start())
                 yield Secret(label, *match.span(), is_sure=label not in SOMETIMES_PUBLIC)
-        for match in named.finditer(text, start, end):
+        for match in named.finditer(text, max(0, start - _NAME_LEAD), end):
             if match.start(1) not in of_known_format and _is_random(match[1]):
                 # The name, with the word before it, as in "Public API key".
                 before = text[max(0, match.start() - 40) : match.start()].rpartition("\n")[2]
@@ -129,7 +130,7 @@ def _suspect_stretches(text: str) -> Iterator[tuple[int, int]]:
         word = _WORD_END.match(text, run)
         end = word.end() if word else len(text)
         if not _COMMIT_ID.fullmatch(text, run, end) and _UNLIKE_A_PATH.search(text, run, end):
-            yield max(0, run - _LEAD), end
+            yield run, end
 
 
 def _url_passwords(text: str) -> Iterator[Secret]:

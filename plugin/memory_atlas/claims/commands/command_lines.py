@@ -20,9 +20,8 @@ _LAUNCHER = re.compile(
     r"|(?:pnpm|yarn|bun)(?: exec| dlx)?(?= (?:turbo|nx|playwright) ))(?: -[\w=-]*| \w+=\S*)* "
 )
 _OPENS_A_STEP = re.compile(
-    r"(?:^|[`&|;()])[\s$>]{0,80}(?:(?:\w{1,40}=\S{0,100}|sudo|corepack) ){0,4}(?:\./)?(?:bin/)?"
-    rf"(?:{'|'.join(sorted(_PROGRAMS))}|npx|bunx|uvx|time|env|bundle|python3?|pipenv)[\s`]",
-    re.MULTILINE,
+    r"[\n`&|;()][\s$>]{0,80}(?:(?:\w{1,40}=\S{0,100}|sudo|corepack) ){0,4}(?:\./)?(?:bin/)?"
+    rf"(?:{'|'.join(sorted(_PROGRAMS))}|npx|bunx|uvx|time|env|bundle|python3?|pipenv)[\s`]"
 )
 _NAME = re.compile(r"(?:@|:)?\w[\w:./-]*")
 _FOLDER_OPTIONS = words("-C --directory --dir --prefix --cwd --working-dir")
@@ -83,7 +82,7 @@ class _Arguments:
 def find_commands(document: Document) -> Iterator[Command | TestRun]:
     """The commands in code spans and code blocks, in order."""
     # Parsing is the slow part, and prose is full of "make" and "just".
-    for span in document.spans if _OPENS_A_STEP.search(document.text) else ():
+    for span in document.spans if _OPENS_A_STEP.search(f"\n{document.text}") else ():
         if span.kind in ("code", "fence") and not span.struck and _PROGRAM.search(span.text):
             for step in split_steps(span.text, span.start):
                 yield from _in_step(step, span.block)

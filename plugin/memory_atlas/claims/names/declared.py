@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import islice
 
 from memory_atlas.claims.names.mentions import is_key
-from memory_atlas.repo.paths import extension_of, name_of
-from memory_atlas.repo.roles import MANIFESTS, is_code, words
+from memory_atlas.repo.paths import extension_of, name_of, parent_of
+from memory_atlas.repo.roles import MANIFESTS, is_code, is_test_folder, words
 from memory_atlas.repo.source import parse
 
 _CONFIGURATION = words(".yml .yaml .toml .ini .cfg .properties")
@@ -87,8 +87,10 @@ def declares(path: str, data: bytes, name: str) -> bool:
 
 @lru_cache(maxsize=65_536)
 def is_configuration(path: str) -> bool:
-    """Whether a file is a list of keys that the team chose."""
+    """Whether a file is a list of keys that the team chose. Among tests, such files are mostly recorded responses."""
     name = name_of(path)
+    if is_test_folder(parent_of(path)):
+        return False
     return name.startswith(".env") or (
         extension_of(path) in _CONFIGURATION and name not in MANIFESTS and "lock" not in name
     )

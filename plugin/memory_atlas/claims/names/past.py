@@ -147,14 +147,16 @@ class Past:
         if not change.new_blob:
             return None
         before, after = self.source(_before(change)), parse(change.path, self._read(change.new_blob))
-        shapes = [_shape(before, item) for item in before.find(name)]
-        if len(shapes) != 1 or len(shapes[0]) < _LEAST_TOKENS_FOR_PROOF:
-            return None
         known = {item.name for item in before.declarations}
+        new = [item for item in after.declarations if item.name not in known]
+        old = before.find(name)
+        if len(old) != 1 or not any(item.kind == old[0].kind for item in new):
+            return None
+        shape = _shape(before, old[0])
         same = [
             item.name
-            for item in after.declarations
-            if item.name not in known and _shape(after, item) == shapes[0]
+            for item in new
+            if len(shape) >= _LEAST_TOKENS_FOR_PROOF and _shape(after, item) == shape
         ]
         return same[0] if len(same) == 1 else None
 

@@ -13,10 +13,12 @@ from memory_atlas.text.markdown import Block, Document
 _REACH = 120
 _MAX_WORDS = 4
 _MANY = 3
-_NUMBER = r"\d{1,4}+(?:\.\d{1,4}+){0,3}+"
+_PARTS = r"(?:\.\d{1,4}+){0,3}+"
+_NUMBER = rf"\d{{1,4}}+{_PARTS}"
 _WILDCARD = r"(?:\.[x*]){0,2}+"
 _VERSION = re.compile(
-    rf"(?<=[ \t`*(@=>≥^~\"'vV])({_NUMBER}){_WILDCARD}(?![A-Za-z0-9_%]|[.,:]\d|-[A-Za-z]|/[A-Za-uw-z])"
+    # The digit comes first, so that the search can skip ahead to it.
+    rf"(\d(?<=[ \t`*(@=>≥^~\"'vV].)\d{{0,3}}+{_PARTS}){_WILDCARD}(?![A-Za-z0-9_%]|[.,:]\d|-[A-Za-z]|/[A-Za-uw-z])"
 )
 _ALTERNATIVE = re.compile(rf"(?: ?/ ?|, (?:and |or )?| (?:or|and|&) )v?({_NUMBER}){_WILDCARD}(?![\w%])")
 _OPEN_END = re.compile(
