@@ -67,13 +67,12 @@ def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dic
             sharing[note.document].append(note)
     kinds = [kind(code) for kind in KINDS]
     caches = {type(kind): ClaimCache(kind, kinds[:at]) for at, kind in enumerate(kinds)}
-    tasks = [
-        partial(_judge_files, code, caches, files)
-        for files in _share_out(list(sharing.values()), caches.values())
-    ]
+    own, *shares = _share_out(list(sharing.values()), caches.values())
+    tasks = [partial(_judge_files, code, caches, files) for files in shares]
     step = f"Reading {counted(len(code.notes), 'note')} and their history"
-    with running(tasks, in_parallel=len(tasks) > 1) as results, progress(step):
-        if len(tasks) > 1:
+    with running(tasks, in_parallel=bool(tasks)) as results, progress(step):
+        _judge_files(code, caches, own)
+        if tasks:
             meanwhile()
         for result in results:
             code.claims |= result()
@@ -83,21 +82,25 @@ def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dic
 
 
 def _share_out(files: _Files, caches: Collection[ClaimCache]) -> list[_Files]:
-    """Lists of files that take about equally long to judge."""
+    """The files for this process, which the cache knows, and then an equal share of the rest for each worker."""
 
     def weight(notes: Sequence[Note]) -> int:
         is_known = all(cache.recall(notes[0]) is not None for cache in caches if cache.kind.is_cached)
         is_light = notes[0].kind is Kind.LINKED or max_severity(notes[0]) is Severity.HINT
         return 0 if is_known else len(notes[0].document.text) // (3 if is_light else 1)
 
-    weights = list(map(weight, files))
-    count = max(1, min(usable_cores(), sum(weights) // _LEAST_SHARE))
+    is_large = sum(len(notes[0].document.text) for notes in files) >= _LEAST_SHARE
+    if not is_large or usable_cores() == 1:
+        return [files]
+    weighed = sorted(((weight(notes), notes) for notes in files), key=lambda pair: -pair[0])
+    count = min(usable_cores(), 1 + sum(size for size, _ in weighed) // (2 * _LEAST_SHARE))
     loads, shares = [0] * count, [list[Sequence[Note]]() for _ in range(count)]
-    for at in sorted(range(len(files)), key=lambda at: -weights[at]):
-        lightest = loads.index(min(loads))
-        loads[lightest] += weights[at]
-        shares[lightest].append(files[at])
-    return list(shares)
+    for size, notes in weighed:
+        if size:
+            lightest = loads.index(min(loads))
+            loads[lightest] += size
+            shares[lightest].append(notes)
+    return [[notes for size, notes in weighed if not size], *filter(None, shares)]
 
 
 def _judge_files(

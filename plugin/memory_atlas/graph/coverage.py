@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from statistics import median_low
 
 from memory_atlas.core.vocabulary import Kind, Level
 from memory_atlas.graph.model import ABOUT, Edge, Node
@@ -74,8 +73,8 @@ class Coverage:
     @cached_property
     def median_sharing(self) -> int | None:
         """The median of `sharing` over the covered files, if there are any."""
-        counts = [self.sharing(path) for path, level in self.levels.items() if level in COVERED]
-        return median_low(counts) if counts else None
+        counts = sorted(self.sharing(path) for path, level in self.levels.items() if level in COVERED)
+        return counts[(len(counts) - 1) // 2] if counts else None
 
     @cached_property
     def _files_by_note(self) -> Counter[Note]:

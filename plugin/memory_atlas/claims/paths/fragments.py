@@ -84,13 +84,15 @@ class Fragments:
         origin = self._text_history.origin(note, mention.start, end)
         changes = self._text_history.history.changes_since(target, origin.commit) if origin else []
         for change in islice(changes, _MAX_VERSIONS):
-            if _holds(self._version(change.old_blob), mention.fragment):
+            if _holds(self._version(change.old_blob), mention.fragment, is_likely=False):
                 return change.commit
         return None
 
 
-def _holds(target: TargetText, fragment: str) -> bool:
+def _holds(target: TargetText, fragment: str, *, is_likely: bool = True) -> bool:
     if lines := _LINES.fullmatch(fragment):
         return int(lines[2] or lines[1]) <= target.line_count
     anchor = fragment.lower().removeprefix("user-content-")
-    return anchor in ("top", "readme") or target.has_anchor(anchor)
+    return anchor in ("top", "readme") or (
+        (is_likely or target.may_have_anchor(anchor)) and target.has_anchor(anchor)
+    )

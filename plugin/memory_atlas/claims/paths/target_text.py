@@ -8,6 +8,7 @@ from memory_atlas.text.markdown import Document
 from memory_atlas.text.similar import CloseMatches, letters_of
 
 _CUSTOM_ANCHOR = re.compile(r"\{:? ?#([\w-]{1,200}) ?\}")
+_UNDERLINE = re.compile(r"\n[ \t>]*[=-]+[ \t]*$", re.MULTILINE)
 
 
 class TargetText:
@@ -36,6 +37,11 @@ class TargetText:
         """Whether it has an anchor by the rules of any tool. They differ over punctuation and accents."""
         return letters_of(anchor) in self._anchor_letters
 
+    def may_have_anchor(self, anchor: str) -> bool:
+        """False where it plainly lacks an anchor. This needs no parse, so many old versions can be asked."""
+        words = (letters_of(word) for word in anchor.split("-") if not word.isdigit())
+        return all(word in self._letters_near_anchors for word in words)
+
     def anchors_like(self, anchor: str) -> list[str]:
         """Up to two anchors that are spelt nearly the same."""
         return self._close_anchors.find(anchor.lower(), cutoff=0.75)
@@ -52,6 +58,15 @@ class TargetText:
         """GitHub's anchors, and those that site generators let an author set."""
         document = self._parsed or Document(self._text)
         return document.anchors | {name.lower() for name in _CUSTOM_ANCHOR.findall(self._text)}
+
+    @cached_property
+    def _letters_near_anchors(self) -> str:
+        """The letters of each line or underlined paragraph that may set an anchor."""
+        lines = self._text.split("\n")
+        found = [line for line in lines if "#" in line or "id=" in line or "name=" in line]
+        if _UNDERLINE.search(self._text):
+            found += filter(_UNDERLINE.search, self._text.split("\n\n"))
+        return letters_of("".join(found))
 
     @cached_property
     def _anchor_letters(self) -> set[str]:
