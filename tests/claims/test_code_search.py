@@ -1,4 +1,4 @@
-from memory_atlas.claims.code_search import code_search
+from memory_atlas.claims.code_search import StringMatcher, code_search
 from memory_atlas.repo.git import Git
 from memory_atlas.repo.snapshot import Snapshot
 
@@ -14,3 +14,10 @@ def test_one_search_gives_the_files_that_hold_each_string(repo):
         "add_tax(1": ["a.py"],
         "tax": [],
     }
+
+
+def test_a_long_string_is_found_only_where_all_of_it_stands():
+    middle = "total = add_tax(price, rate) * quantity"
+    matcher = StringMatcher([f"let {middle};", f"const {middle};", f"var {middle}"])
+
+    assert matcher.found_in(f"{middle};\nconst {middle};\nvar {middle}_2".encode()) == {f"const {middle};"}

@@ -4,31 +4,25 @@ All the scans of one `EarlierScans` share the log that today's scan read, their 
 verdicts that cannot have changed.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
-from memory_atlas.agents.loading import Loading
 from memory_atlas.atlas.policy import run_checks
+from memory_atlas.atlas.reading import read_project
 from memory_atlas.atlas.result import Atlas
 from memory_atlas.claims.claim import Claim
 from memory_atlas.claims.deadlines import Deadlines
 from memory_atlas.claims.kind import Codebase
-from memory_atlas.claims.linked_notes import add_linked_notes
 from memory_atlas.claims.note_scope import max_severity, why_unchecked
-from memory_atlas.claims.origins import TextHistory
 from memory_atlas.claims.paths.kind import Paths
-from memory_atlas.claims.pipeline import KINDS, judge_kind
+from memory_atlas.claims.pipeline import KINDS, files_of, judge_kind
 from memory_atlas.core.vocabulary import Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.collector import NoteCollector
-from memory_atlas.notes.discovery import discover_notes
 from memory_atlas.notes.records import Note
-from memory_atlas.pins.verdicts import judge_pins
 from memory_atlas.repo.history import Commit, History, Stretch
 from memory_atlas.repo.paths import PathIndex
 from memory_atlas.repo.remembering import RememberingGit
 from memory_atlas.repo.snapshot import Snapshot
-from memory_atlas.text.markdown import Document
 
 # The graph needs every path, and only a scan can date a deadline's finding.
 _JUDGED_IN_EVERY_NOTE = (Paths, Deadlines)
@@ -50,44 +44,24 @@ class EarlierScans:
         today = self._today
         self._git.forget_unused()
         snapshot = Snapshot(self._git, commit.id)
-        text_history = TextHistory(_HistoryUpTo(snapshot, today.history, commit))
-        text_history.text = today.text_history.text
-        collector = NoteCollector(snapshot, today.config, lambda: text_history.history.gone)
-        memory = discover_notes(collector, today.memory)
-        if today.config.linked:
-            add_linked_notes(collector)
-        notes = dict(sorted(collector.notes.items()))
-        pins = judge_pins(notes, memory, text_history.history)
-        project = Project(
-            snapshot=snapshot,
-            text_history=text_history,
-            config=today.config,
-            memory=memory,
-            mirrors=collector.mirrors,
-            notes=notes,
-            set_aside=collector.set_aside,
-            claims=self._judge_until_stale(Codebase(text_history, notes, pins)),
-            pins=pins,
-            loading=Loading(snapshot, today.config, notes),
+        history = partial(_HistoryUpTo, snapshot, today.history, commit)
+        return run_checks(
+            read_project(
+                snapshot, memory=today.memory, config=today.config, history=history, judge=_judge_until_stale
+            )
         )
-        return run_checks(project)
 
-    def _judge_until_stale(self, code: Codebase) -> dict[str, list[Claim]]:
-        """Like `judge_claims`, but a kind passes over the files in which it can change no note's state."""
-        sharing: dict[Document, list[Note]] = defaultdict(list)
-        for note in code.notes.values():
-            if note.is_markdown and not note.alias_of:
-                sharing[note.document].append(note)
-        for kind in KINDS:
-            files = [
-                notes
-                for notes in sharing.values()
-                if kind in _JUDGED_IN_EVERY_NOTE
-                or any(_is_open(note, code.claims[note.id]) for note in notes)
-            ]
-            if files:
-                judge_kind(kind(code), files)
-        return {key: sorted(claims, key=lambda claim: claim.start) for key, claims in code.claims.items()}
+
+def _judge_until_stale(code: Codebase) -> dict[str, list[Claim]]:
+    """Like `judge_claims`, but a kind passes over the files in which it can change no note's state."""
+    files = files_of(code)
+    for kind in KINDS:
+        is_needed = kind in _JUDGED_IN_EVERY_NOTE
+        if wanted := [
+            notes for notes in files if is_needed or any(_is_open(n, code.claims[n.id]) for n in notes)
+        ]:
+            judge_kind(kind(code), wanted)
+    return code.claims_in_order()
 
 
 class _HistoryUpTo(History):

@@ -1,31 +1,19 @@
 """Scanning a repository: reading it into a project, then running the rules on that."""
 
-import importlib
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from pathlib import Path
+from __future__ import annotations
 
-from memory_atlas.agents.loading import Loading
-from memory_atlas.atlas.configuration import read_config
-from memory_atlas.atlas.policy import run_checks
-from memory_atlas.atlas.result import Atlas
-from memory_atlas.claims.kind import Codebase
-from memory_atlas.claims.linked_notes import add_linked_notes
-from memory_atlas.claims.origins import TextHistory
-from memory_atlas.claims.pipeline import judge_claims
-from memory_atlas.core.config import Config
-from memory_atlas.graph.project import Project
-from memory_atlas.notes.agents_remember.root import MemoryRoot
-from memory_atlas.notes.collector import NoteCollector
-from memory_atlas.notes.discovery import discover_notes
-from memory_atlas.notes.passages import passages_of
-from memory_atlas.notes.records import Note
-from memory_atlas.pins.verdicts import judge_pins
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from memory_atlas.repo.git import Git
-from memory_atlas.repo.history import History, read_log
+from memory_atlas.repo.history import start_reading_history
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.progress import progress
+
+if TYPE_CHECKING:
+    from memory_atlas.atlas.result import Atlas
+    from memory_atlas.core.config import Config
+    from memory_atlas.notes.agents_remember.root import MemoryRoot
 
 
 def scan(
@@ -40,48 +28,12 @@ def scan(
 
     `config` replaces the configuration that the scanned files hold. Raises `AtlasError` where it cannot run.
     """
-    project = read_project(Snapshot(Git.containing(repo), at, staged=staged), memory=memory, config=config)
+    snapshot = Snapshot(Git.containing(repo), at, staged=staged)
+    history = start_reading_history(snapshot)
+    # These take half a second to import, in which git lists the history.
+    from memory_atlas.atlas.policy import run_checks
+    from memory_atlas.atlas.reading import read_project
+
+    project = read_project(snapshot, memory=memory, config=config, history=history)
     with progress("Checking the notes"):
         return run_checks(project)
-
-
-def read_project(
-    snapshot: Snapshot, *, memory: Path | MemoryRoot | None = None, config: Config | None = None
-) -> Project:
-    """Find the notes, and judge their pins and claims. No rule has run yet."""
-    config = config or read_config(snapshot)
-    with ThreadPoolExecutor(max_workers=1) as pool, progress("Finding notes") as step:
-        log = pool.submit(read_log, snapshot)  # Git lists history while the notes are read.
-        text_history = cache(lambda: TextHistory(History(snapshot, log.result())))
-        collector = NoteCollector(snapshot, config, lambda: text_history().history.gone)
-        memory_root = discover_notes(collector, memory)
-        if config.linked:
-            add_linked_notes(collector)
-        notes = dict(sorted(collector.notes.items()))
-        step.text = "Checking pins"
-        pins = judge_pins(notes, memory_root, text_history().history)
-    claims = judge_claims(
-        Codebase(text_history(), notes, pins), lambda: _prepare_checks(text_history().history, notes)
-    )
-    return Project(
-        snapshot=snapshot,
-        text_history=text_history(),
-        config=config,
-        memory=memory_root,
-        mirrors=collector.mirrors,
-        notes=notes,
-        set_aside=collector.set_aside,
-        claims=claims,
-        pins=pins,
-        loading=Loading(snapshot, config, notes),
-    )
-
-
-def _prepare_checks(history: History, notes: Mapping[str, Note]) -> None:
-    """Do now what the rules will need, and what does not depend on the claims."""
-    with ThreadPoolExecutor(max_workers=1) as pool:
-        pool.submit(lambda: history.recent_work)  # Mostly git's work.
-        importlib.import_module("networkx")
-        for note in notes.values():
-            if not note.in_memory_root:
-                passages_of(note)

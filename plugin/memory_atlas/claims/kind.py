@@ -68,6 +68,10 @@ class Codebase:
             self._resolvers[note] = resolver_for(self.snapshot.paths, note, self._pointers.get(note.path, ()))
         return self._resolvers[note]
 
+    def claims_in_order(self) -> dict[str, list[Claim]]:
+        """The claims of each note by its id, in the order written."""
+        return {key: sorted(claims, key=lambda claim: claim.start) for key, claims in self.claims.items()}
+
     def paths_named(self, note: Note) -> list[Claim]:
         """A note's path claims, which are judged before the other kinds."""
         return [claim for claim in self.claims[note.id] if claim.kind == "path"]

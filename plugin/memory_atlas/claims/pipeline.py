@@ -61,14 +61,11 @@ def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dic
     A note's claims depend on no other's, so files are shared out among processes. This one calls `meanwhile`
     while they work.
     """
-    sharing: dict[Document, list[Note]] = defaultdict(list)
-    for note in code.notes.values():
-        if note.is_markdown and not note.alias_of:
-            sharing[note.document].append(note)
+    files = files_of(code)
     kinds = [kind(code) for kind in KINDS]
     caches = {type(kind): ClaimCache(kind, kinds[:at]) for at, kind in enumerate(kinds)}
-    own, *shares = _share_out(list(sharing.values()), caches.values())
-    tasks = [partial(_judge_files, code, caches, files) for files in shares]
+    own, *shares = _share_out(files, caches.values())
+    tasks = [partial(_judge_files, code, caches, share) for share in shares]
     step = f"Reading {counted(len(code.notes), 'note')} and their history"
     with running(tasks, in_parallel=bool(tasks)) as results, progress(step):
         _judge_files(code, caches, own)
@@ -77,8 +74,17 @@ def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dic
         for result in results:
             code.claims |= result()
     for cache in caches.values():
-        cache.keep(chain(*sharing.values()))
-    return {key: sorted(claims, key=lambda claim: claim.start) for key, claims in code.claims.items()}
+        cache.keep(chain(*files))
+    return code.claims_in_order()
+
+
+def files_of(code: Codebase) -> _Files:
+    """The notes that can make claims."""
+    sharing: dict[Document, list[Note]] = defaultdict(list)
+    for note in code.notes.values():
+        if note.is_markdown and not note.alias_of:
+            sharing[note.document].append(note)
+    return list(sharing.values())
 
 
 def _share_out(files: _Files, caches: Collection[ClaimCache]) -> list[_Files]:

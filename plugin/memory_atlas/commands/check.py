@@ -4,16 +4,15 @@ import argparse
 import importlib
 import shutil
 import sys
+from typing import TYPE_CHECKING
 
 from memory_atlas.atlas.scan import scan
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.vocabulary import Severity
-from memory_atlas.reports import text
-from memory_atlas.reports.report import Report, known_owner, known_path
-from memory_atlas.review.baseline import Baseline
-from memory_atlas.review.baseline_file import read_baseline
-from memory_atlas.review.compare import compare
 from memory_atlas.text.terminal import is_interactive, notice, wants_colour
+
+if TYPE_CHECKING:
+    from memory_atlas.reports.report import Report
 
 _FORMATS = ("text", "json", "markdown", "github", "sarif", "gitlab")
 _WIDEST = 120
@@ -51,6 +50,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     atlas = scan(options.repo, memory=options.memory, at=options.at, staged=options.staged)
+    # Only now, so that the scan could start git before the slow imports.
+    from memory_atlas.reports.report import Report, known_owner, known_path
+    from memory_atlas.review.baseline import Baseline
+    from memory_atlas.review.baseline_file import read_baseline
+    from memory_atlas.review.compare import compare
+
     paths = [known_path(atlas, typed) for typed in options.paths]
     owners = {name for typed in options.owner for name in known_owner(atlas, typed)}
     entries = None if options.no_baseline else read_baseline(atlas.project.snapshot)
@@ -76,7 +81,9 @@ def run(options: argparse.Namespace) -> int:
     return int(any(finding.severity in _FAILING[options.fail_on] for finding in report.findings))
 
 
-def _render(report: Report, format_name: str) -> str:
+def _render(report: "Report", format_name: str) -> str:
+    from memory_atlas.reports import text
+
     if format_name == "text":
         width = min(shutil.get_terminal_size().columns, _WIDEST) if is_interactive(sys.stdout) else None
         return text.render(report, colour=wants_colour(sys.stdout), width=width)

@@ -5,7 +5,7 @@ import sys
 from importlib.util import find_spec
 
 from memory_atlas.agents.hooks import HOOKS
-from memory_atlas.atlas.scan import read_project
+from memory_atlas.atlas.reading import read_project
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.edits.init.files import FORGES, plan_additions, plan_portal
 from memory_atlas.edits.init.hooks import with_hooks

@@ -2,7 +2,7 @@
 
 import argparse
 
-from memory_atlas.atlas.scan import read_project
+from memory_atlas.atlas.reading import read_project
 from memory_atlas.checks import decision_logs
 from memory_atlas.checks.decisions import CONFLICTING_STATUS
 from memory_atlas.core.errors import AtlasError

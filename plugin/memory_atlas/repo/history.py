@@ -5,6 +5,7 @@ Uncommitted changes stand at the front as one more commit, so that no rule treat
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
@@ -86,6 +87,18 @@ def read_log(snapshot: Snapshot) -> bytes | None:
         return cached_output(snapshot, *log_command(snapshot.commit)) if snapshot.commit else b""
     except GitError:
         return None
+
+
+def start_reading_history(snapshot: Snapshot) -> "Callable[[], History]":
+    """Have git list the history in the background. The function that this returns waits for it."""
+    pool = ThreadPoolExecutor(max_workers=1)
+    log = pool.submit(read_log, snapshot)
+
+    def wait() -> History:
+        pool.shutdown()
+        return History(snapshot, log.result())
+
+    return wait
 
 
 class History:
@@ -228,10 +241,16 @@ class History:
     def recent_work(self) -> list[list[str]]:
         """The paths that each commit of the last 180 days touched, on any merged branch, unless it was sweeping."""
         since = self.now - RECENT_DAYS * DAY
-        end = next((age for age in range(1, len(self)) if self.commit(age).time < since), len(self))
-        commits = [self.commit(age) for age in range(1, end)]
-        work = [self.paths_in(commit) for commit in commits if not commit.is_merge]
-        if any(commit.is_merge for commit in commits):
+        work, has_merges = [], False
+        for age in range(1, len(self)):
+            index, position = self._locate(age)
+            log = self._stretches[index].log
+            _, time, is_merge = _parse_details(log.header(position))
+            if time < since:
+                break
+            has_merges |= is_merge
+            work += [] if is_merge else [log.paths_in(position)]
+        if has_merges:
             merged = self._merged_since(since)
             work += map(merged.paths_in, range(len(merged)))
         return [paths for paths in work if len(paths) <= _SWEEPING_COMMIT]
@@ -277,9 +296,15 @@ class History:
 
 @lru_cache(maxsize=65_536)  # Each merged branch has most of the main line's commits, at other ages.
 def _parse_header(header: str) -> tuple[str, int, str, str, bool]:
-    details, author, subject = header[1:].split("\n", 2)
-    commit_id, time, *parents = details.split(" ")
-    return commit_id, int(time or 0), mask(author), mask(subject), len(parents) > 1
+    _, author, subject = header.split("\n", 2)
+    commit_id, time, is_merge = _parse_details(header)
+    return commit_id, time, mask(author), mask(subject), is_merge
+
+
+def _parse_details(header: str) -> tuple[str, int, bool]:
+    """A commit's id and time, and whether it is a merge."""
+    commit_id, time, *parents = header[1:].partition("\n")[0].split(" ")
+    return commit_id, int(time or 0), len(parents) > 1
 
 
 def _old_blob(row: str) -> str:

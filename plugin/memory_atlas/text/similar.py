@@ -1,5 +1,6 @@
 """Finding the strings that resemble one, even among so many that comparing it with each would be slow."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -10,6 +11,7 @@ from itertools import chain, islice
 _MAX_POSTINGS = 1000
 _MAX_COMPARED = 20
 _MAX_LENGTH = 200
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 class InvertedIndex:
@@ -67,7 +69,7 @@ def did_you_mean(word: str, choices: Iterable[str], prefix: str = "") -> str:
 
 def letters_of(text: str) -> str:
     """The letters and digits of a text, without case or accents, so that its usual spellings are equal."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.lower())))
+    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text.lower()))
 
 
 def _fragments(word: str) -> set[str]:

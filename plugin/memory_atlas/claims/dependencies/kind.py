@@ -101,6 +101,11 @@ class Dependencies(ClaimKind[PackageMention]):
                     doubted[name] = item.mention
             self._usage.prepare({name for mention in doubted.values() for name in self._spellings(mention)})
 
+    def along(self, code: Codebase, candidates: Sequence[Candidate[PackageMention]]) -> "Dependencies":
+        other = Dependencies(code)
+        other._usage = self._usage
+        return other
+
     def judge(self, candidate: Candidate[PackageMention]) -> Claim | None:
         mention = candidate.mention
         if declaration := self._declaration(candidate):

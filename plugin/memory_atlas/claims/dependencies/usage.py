@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from weakref import WeakKeyDictionary
+from functools import cache, cached_property
 
 from memory_atlas.claims.code_search import code_search
 from memory_atlas.claims.packages.names import key_of
@@ -27,7 +27,6 @@ _IMPORT = re.compile(
     rb"""\s*(?:@?import|from|(?:pub )?use|using|require|pin)\b|\s*(?:\w+ )?"[^" ]+"\s*$"""
     rb"""|.{0,300}?(?:\bfrom |\brequire\(|\bimport\(|\b(?:src|href)=)["']"""
 )
-_NAMED_FILES: WeakKeyDictionary[Snapshot, dict[str, str]] = WeakKeyDictionary()
 
 
 class Usage:
@@ -36,12 +35,15 @@ class Usage:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._search = code_search(snapshot)
+        self._user = cache(self._find_user)
 
     def file_named_for(self, key: str) -> str | None:
         """A tool's settings or a copy of a library, such as `.eslintrc.json` or `vendor/jquery.min.js`."""
-        if self._snapshot not in _NAMED_FILES:
-            _NAMED_FILES[self._snapshot] = _named_files(self._snapshot.paths)
-        return _NAMED_FILES[self._snapshot].get(key)
+        return self._files_by_key.get(key)
+
+    @cached_property
+    def _files_by_key(self) -> dict[str, str]:
+        return _named_files(self._snapshot.paths)
 
     def prepare(self, spellings: Collection[str]) -> None:
         """Search for many names in one pass."""
@@ -52,6 +54,9 @@ class Usage:
 
         Programs and data mention well-known packages for many reasons, so there only an import counts.
         """
+        return self._user(frozenset(spellings), is_well_known)
+
+    def _find_user(self, spellings: frozenset[str], is_well_known: bool) -> str | None:
         for spelling, paths in sorted(self._search.files_holding(spellings).items()):
             # `eslint-plugin-jest`, `@types/jest` and `@testing-library/jest-dom` outlive Jest.
             word = re.escape(raw := spelling.encode())

@@ -1,6 +1,6 @@
 """Keeping a moved note from being left out of a commit."""
 
-from memory_atlas.atlas.scan import read_project
+from memory_atlas.atlas.reading import read_project
 from memory_atlas.graph.project import Project
 from memory_atlas.pins.files import pin_files
 from memory_atlas.repo.snapshot import Snapshot

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory_atlas.atlas.policy import run_checks
+from memory_atlas.atlas.reading import read_project
 from memory_atlas.atlas.result import Atlas
-from memory_atlas.atlas.scan import read_project
 from memory_atlas.core.vocabulary import Category, Severity, State
 from memory_atlas.edits.lifecycle.branches import changed_paths
 from memory_atlas.edits.lifecycle.outcome import OutcomeNote
