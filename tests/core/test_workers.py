@@ -40,3 +40,13 @@ def test_whatever_goes_wrong_is_told_once_and_no_worker_is_left(task, printed, c
 
     assert (done.returncode, done.stderr) == (code, "")
     assert done.stdout.startswith(printed)
+
+
+def test_a_long_list_is_shared_out_and_keeps_its_order():
+    program = """
+import os
+from memory_atlas.core.workers import map_in_workers
+numbers, processes = zip(*map_in_workers(lambda number: (number, os.getpid()), range(1234)))
+print(numbers == tuple(range(1234)), os.getpid() in processes)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True False\n"

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from memory_atlas.checks.orphans import removal_evidence
 from memory_atlas.core.vocabulary import Category, Kind, Severity, State, counted
+from memory_atlas.core.workers import map_in_workers
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.agents_remember.citations import Citation, Excerpt, read_citations
 from memory_atlas.notes.agents_remember.header import read_header, source_path
@@ -36,20 +37,22 @@ def check(project: Project) -> Iterator[Finding]:
 
     if (memory := project.memory) is None:
         return
-    for note in project.notes.values():
+
+    def is_checked(note: Note) -> bool:
         pin = project.pins.get(note.id)
-        if (
-            not note.in_memory_root
-            or note.kind is Kind.ENTITY
-            or (pin and pin.state.rank >= State.ORPHANED.rank)
-        ):
-            continue
+        is_lost = pin and pin.state.rank >= State.ORPHANED.rank
+        return note.in_memory_root and note.kind is not Kind.ENTITY and not is_lost
+
+    def findings_in(note: Note) -> list[Finding]:
         found: dict[str, Finding] = {}
         for citation in read_citations(note.document):
             paths = [_cited_path(project, memory, note, excerpt) for excerpt in citation.excerpts]
             for finding in _faults(project, note, citation, paths, lines_of):
                 found.setdefault(finding.subject, finding)
-        yield from found.values()
+        return list(found.values())
+
+    for findings in map_in_workers(findings_in, list(filter(is_checked, project.notes.values()))):
+        yield from findings
 
 
 def _cited_path(project: Project, memory: MemoryRoot, note: Note, excerpt: Excerpt) -> str | None:

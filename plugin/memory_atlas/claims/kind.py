@@ -11,7 +11,7 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 from memory_atlas.claims.claim import Claim, Fault, Form, Obstacle, Verdict
 from memory_atlas.claims.cues import Cue, cues_around
 from memory_atlas.claims.note_scope import max_severity
-from memory_atlas.claims.origins import Origin, TextHistory
+from memory_atlas.claims.origins import Origin, TextHistory, may_be_note
 from memory_atlas.claims.paths.resolver import Resolver, resolver_for
 from memory_atlas.core.vocabulary import Severity
 from memory_atlas.notes.findings import Rule
@@ -182,8 +182,8 @@ class ClaimKind(ABC, Generic[AnyMention]):
         """The verdict on one mention, or None if it turns out to be no claim."""
 
     def reads(self, path: str) -> bool:
-        """Whether an edit within a file can change a verdict."""
-        return True
+        """Whether an edit within a file can change a verdict in another."""
+        return not may_be_note(path)
 
     def why_skipped(self, note: Note) -> str | None:
         """Why this kind is not judged in a note whose other claims are."""

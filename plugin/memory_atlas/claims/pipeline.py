@@ -36,13 +36,13 @@ KINDS: tuple[type[ClaimKind[Any]], ...] = (
     Paths,
     Lists,
     Commands,
-    SlashCommands,
     Versions,
     PackageManagers,
     Dependencies,
     ExampleImports,
     Names,
     Snippets,
+    SlashCommands,  # It reads other notes, so no kind that is cached may look at its claims.
     Deadlines,
 )
 """In the order in which they are judged. A kind may look at the claims of those before it."""

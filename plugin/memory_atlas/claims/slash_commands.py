@@ -82,9 +82,7 @@ class SlashCommands(ClaimKind[SlashName]):
             return None
         if files := self._present.get(mention.name) or self._declared.get(mention.name):
             return candidate.holds(files[0])
-        if any(
-            claim.fault and claim.start == mention.start for claim in self.code.paths_named(candidate.note)
-        ):
+        if any(c.fault and c.start - mention.start in (0, 1) for c in self.code.claims[candidate.note.id]):
             return None
         files = self._gone[mention.name]
         removal = self.code.history.last_removal(files)

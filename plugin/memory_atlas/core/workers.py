@@ -7,11 +7,16 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from memory_atlas.core.errors import AtlasError
 
 _MAX_WORKERS = 4  # Each comes to hold its own copy of much of the scan.
+_ITEMS_PER_TASK = 500
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 _tasks: Sequence[Callable[[], object]] = ()
 """In a worker: the tasks, which are inherited since they cannot be pickled."""
@@ -39,6 +44,14 @@ def running(tasks: Sequence[Callable[[], object]], *, in_parallel: bool) -> Iter
             yield results
         except BrokenExecutor:
             raise AtlasError("A worker process was killed, perhaps for lack of memory. Try again.") from None
+
+
+def map_in_workers(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """The result for each item, of a function that takes well under a millisecond. A short list starts no worker."""
+    chunks = [items[start : start + _ITEMS_PER_TASK] for start in range(0, len(items), _ITEMS_PER_TASK)]
+    tasks = [partial(list[_Result], map(function, chunk)) for chunk in chunks]
+    with running(tasks, in_parallel=len(tasks) > 1) as results:
+        return [value for result in results for value in result()]
 
 
 def _pool_for(tasks: Sequence[Callable[[], object]]) -> Executor:

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from memory_atlas.atlas.result import Atlas
+from memory_atlas.core.workers import map_in_workers
 from memory_atlas.notes.findings import Finding, Move
 from memory_atlas.notes.records import EXTERNAL_PREFIX, Note
 from memory_atlas.reports.claims import claim_fields
@@ -34,8 +35,10 @@ def report_fields(report: Report) -> dict[str, Any]:
         "totals": asdict(totals_of(atlas)),
         "coverage": atlas.coverage.counts,
     }
-    for listed, note in zip(fields["notes"], atlas.project.notes.values(), strict=True):
-        listed["passages"] = atlas.passages(note)._asdict()
+    # Nothing else needs a pinned note parsed in full, and there may be thousands.
+    counts = map_in_workers(atlas.passages, list(atlas.project.notes.values()))
+    for listed, passages in zip(fields["notes"], counts, strict=True):
+        listed["passages"] = passages._asdict()
     if report.verbose:
         claims = atlas.project.claims
         fields["claims"] = [claim_fields(note, claim) for note in report.notes for claim in claims[note.id]]

@@ -13,7 +13,7 @@ from memory_atlas.claims.dependencies.former import Departure, FormerDependencie
 from memory_atlas.claims.dependencies.mentions import PackageMention, find_packages, is_said_to_be_used
 from memory_atlas.claims.dependencies.usage import Usage, spellings_of
 from memory_atlas.claims.kind import Candidate, ClaimKind, Codebase
-from memory_atlas.claims.origins import MissingVersionError, may_be_note
+from memory_atlas.claims.origins import MissingVersionError
 from memory_atlas.claims.packages.index import Declaration, manifest_index
 from memory_atlas.claims.packages.names import NOT_PACKAGES, PLATFORMS, key_of
 from memory_atlas.claims.packages.well_known import WELL_KNOWN
@@ -85,9 +85,6 @@ class Dependencies(ClaimKind[PackageMention]):
             return []
         declared = self._index.declared_for(note)
         return find_packages(note, is_package)
-
-    def reads(self, path: str) -> bool:
-        return not may_be_note(path)
 
     def prepare(self, candidates: Sequence[Candidate[PackageMention]]) -> None:
         with suppress(MissingVersionError):  # Each claim meets it again, and says so.
