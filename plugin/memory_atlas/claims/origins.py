@@ -113,8 +113,8 @@ class TextHistory:
             old = self.text(other.old_blob)
             if line in old or (change.status == "A" and other.status in "DT" and _holds(old, word)):
                 return other.path
-        line += "\n"
-        return next((path for path, old in unchanged if line in old and _holds(old, word)), None)
+        copies = ((path, old) for path, old in unchanged if f"{line}\n" in old or old.endswith(line))
+        return next((path for path, old in copies if _holds(old, word)), None)
 
     def _list_sources(self, change: Change) -> tuple[list[Change], list[tuple[str, str]]]:
         """The notes that a commit changed along with one, and the path and text of those that it may have copied."""
@@ -127,7 +127,7 @@ class TextHistory:
         for path in self._near(change.path):
             if blob := self.history.blob_at(path, change.commit.age + 1):
                 with suppress(MissingVersionError):
-                    unchanged.append((path, self.text(blob) + "\n"))
+                    unchanged.append((path, self.text(blob)))
         return changed[:_MAX_SOURCES], unchanged
 
     def _list_near(self, path: str) -> list[str]:

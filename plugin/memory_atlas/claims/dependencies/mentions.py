@@ -88,8 +88,9 @@ def is_said_to_be_used(document: Document, mention: PackageMention) -> bool:
 def _names(text: str, start: int, end: int, is_package: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
     is_name = cache(lambda name: is_package(key_of(name)))
     taken = start
+    plain: set[str] = set()  # Most words are in lower case, and name nothing wherever they stand.
     for word in _WORD.finditer(text, start, end):
-        if word.start() < taken:
+        if word[0] in plain or word.start() < taken:
             continue
         ends = [word.end()]
         while word[0][0].isupper() and len(ends) < _MAX_WORDS and (more := _NEXT_WORD.match(text, ends[-1])):
@@ -100,6 +101,8 @@ def _names(text: str, start: int, end: int, is_package: Callable[[str], bool]) -
                 yield word.start(), last
                 break
         else:
+            if word[0].islower() and "/" not in word[0]:
+                plain.add(word[0])
             parts = _PART.finditer(text, *word.span()) if "/" in word[0] else ()
             yield from (part.span() for part in parts if is_name(part[0]))
 
