@@ -1,4 +1,4 @@
-"""The processor time of twelve earlier points, against that of a `check` with no cache.
+"""The wall time of twelve earlier points, against that of a `check` with no cache.
 
 python tests/benchmarks/history.py REPOSITORY...
 """
@@ -6,29 +6,29 @@ python tests/benchmarks/history.py REPOSITORY...
 import os
 import subprocess
 import sys
+import time
 from statistics import median
 from tempfile import TemporaryDirectory
 
 _TREND = """
-import gc, os, sys
+import gc, sys, time
 from pathlib import Path
 from memory_atlas.atlas.scan import scan
 from memory_atlas.reports.trend import Trend
 
 gc.set_threshold(1_000_000, 20, 20)  # As the command does.
 atlas = scan(Path(sys.argv[1]))
-start = sum(os.times()[:4])
+start = time.perf_counter()
 Trend(atlas, 12)
-gc.collect()  # Git's time counts only once its process has ended.
-print(sum(os.times()[:4]) - start)
+print(time.perf_counter() - start)
 """
 
 
 def cold_check(repository):
-    start = sum(os.times()[2:4])
+    start = time.perf_counter()
     command = [sys.executable, "-m", "memory_atlas", "check", "--repo", repository]
     subprocess.run(command, env=os.environ | {"MEMORY_ATLAS_CACHE": "off"}, capture_output=True)
-    return sum(os.times()[2:4]) - start
+    return time.perf_counter() - start
 
 
 def twelve_points(repository, cache):

@@ -50,3 +50,18 @@ numbers, processes = zip(*map_in_workers(lambda number: (number, os.getpid()), r
 print(numbers == tuple(range(1234)), os.getpid() in processes)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True False\n"
+
+
+def test_tasks_run_here_when_only_some_workers_can_start():
+    program = """
+import os
+from memory_atlas.core.workers import running
+
+def refuse():
+    raise BlockingIOError("Resource temporarily unavailable")
+
+os.register_at_fork(after_in_parent=lambda: setattr(os, "fork", refuse))
+with running([os.getpid, os.getpid], in_parallel=True) as results:
+    print({result() for result in results} == {os.getpid()})
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True, timeout=60) == "True\n"

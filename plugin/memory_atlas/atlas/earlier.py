@@ -1,7 +1,6 @@
 """The atlas at earlier commits, judged only as far as the state of each note needs.
 
-All the scans of one `EarlierScans` share the log that today's scan read, their reads of git's objects, and the
-verdicts that cannot have changed.
+All the scans of one `EarlierScans` share the log that today's scan read, and their reads of git's objects.
 """
 
 from collections.abc import Sequence
@@ -40,7 +39,7 @@ class EarlierScans:
         self._git = RememberingGit(today.snapshot.root)
 
     def at(self, commit: Commit) -> Atlas:
-        """The atlas of a commit older than the last one asked for. It lacks findings that change no state."""
+        """The atlas of an earlier commit. It lacks findings that change no state."""
         today = self._today
         self._git.forget_unused()
         snapshot = Snapshot(self._git, commit.id)

@@ -158,7 +158,7 @@ class ClaimKind(ABC, Generic[AnyMention]):
     """One kind of claim: how to find it in a note, and how to look it up.
 
     One instance serves one scan along one line of commits. Claims that a merge obscures are given to further
-    instances, so work that does not depend on history is best kept by snapshot, as `code_search` does.
+    instances, which `along` makes. A verdict must not depend on which other notes are judged with its own.
     """
 
     name: ClassVar[str]

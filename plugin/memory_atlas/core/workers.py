@@ -5,8 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -32,17 +31,26 @@ def usable_cores() -> int:
 @contextmanager
 def running(tasks: Sequence[Callable[[], object]], *, in_parallel: bool) -> Iterator[list[Callable[[], Any]]]:
     """For each task, a function to call once for its result. What else a task changes in memory may be lost."""
-    results = list(tasks)
+    if not in_parallel or usable_cores() == 1:
+        yield list(tasks)
+        return
+    import multiprocessing  # Slow to import, and small repositories never get here.
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    count, others = min(usable_cores(), len(tasks)), multiprocessing.active_children()
     with ExitStack() as stack:
-        # A sandbox may allow no process or semaphore, and a daemon no child. Then the tasks run here.
-        with suppress(OSError, NotImplementedError, AssertionError):
-            if in_parallel and usable_cores() > 1:
-                pool = _pool_for(tasks)
-                stack.callback(pool.shutdown, cancel_futures=True)
-                results = [pool.submit(_run, number).result for number in range(len(tasks))]
+        try:
+            pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_worker, (tasks,))
+            stack.callback(pool.shutdown, cancel_futures=True)
+            results: list[Callable[[], Any]] = [pool.submit(_run, at).result for at in range(len(tasks))]
+        except (OSError, NotImplementedError, AssertionError):
+            # A sandbox may allow few processes or no semaphore, and a daemon may have no child.
+            for worker in set(multiprocessing.active_children()).difference(others):
+                worker.kill()
+            results = list(tasks)
         try:
             yield results
-        except BrokenExecutor:
+        except BrokenProcessPool:
             raise AtlasError("A worker process was killed, perhaps for lack of memory. Try again.") from None
 
 
@@ -52,13 +60,6 @@ def map_in_workers(function: Callable[[_Item], _Result], items: Sequence[_Item])
     tasks = [partial(list[_Result], map(function, chunk)) for chunk in chunks]
     with running(tasks, in_parallel=len(tasks) > 1) as results:
         return [value for result in results for value in result()]
-
-
-def _pool_for(tasks: Sequence[Callable[[], object]]) -> Executor:
-    from concurrent.futures import ProcessPoolExecutor  # Slow to import, and small repositories need none.
-    from multiprocessing import get_context
-
-    return ProcessPoolExecutor(min(usable_cores(), len(tasks)), get_context("fork"), _start_worker, (tasks,))
 
 
 def _start_worker(tasks: Sequence[Callable[[], object]]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from memory_atlas.atlas.result import Atlas
 from memory_atlas.core import cache
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.vocabulary import Category, State
+from memory_atlas.core.workers import running
 from memory_atlas.notes.findings import Finding
 from memory_atlas.repo.history import DAY, Commit, History
 from memory_atlas.reports.causes import breaking_commit
@@ -61,7 +62,7 @@ class Trend:
         self._atlas = atlas
         self.problem = _obstacle(atlas) if weeks else None
         """Why there are no earlier points, with the remedy."""
-        self.earlier = [] if self.problem else list(_earlier_points(atlas, weeks, step or Progress("")))
+        self.earlier = [] if self.problem else _earlier_points(atlas, weeks, step or Progress(""))
         """The newest first."""
 
     @cached_property
@@ -127,17 +128,24 @@ def _obstacle(atlas: Atlas) -> str | None:
     return None
 
 
-def _earlier_points(atlas: Atlas, weeks: int, step: Progress) -> Iterator[Point]:
+def _earlier_points(atlas: Atlas, weeks: int, step: Progress) -> list[Point]:
     project, scans = atlas.project, EarlierScans(atlas.project)
     settings = (project.config.merged, project.memory.folder if project.memory else "")
-    for commit in step.through("Checking earlier weeks", list(islice(_week_ends(project.history), weeks))):
-        if stored := cache.load("trend", commit.id, *settings):
-            yield Point(**json.loads(stored))
-            continue
+
+    def scan(commit: Commit) -> bytes | None:
         with suppress(AtlasError):  # That commit's own settings were broken, so it has no figures.
-            point = _point(scans.at(commit), commit)
-            cache.store("trend", commit.id, *settings, data=json.dumps(asdict(point)).encode())
-            yield point
+            data = json.dumps(asdict(_point(scans.at(commit), commit))).encode()
+            cache.store("trend", commit.id, *settings, data=data)
+            return data
+        return None
+
+    commits = islice(_week_ends(project.history), weeks)
+    stored = {commit: cache.load("trend", commit.id, *settings) for commit in commits}
+    new = [commit for commit, data in stored.items() if data is None]
+    with running([partial(scan, commit) for commit in new], in_parallel=len(new) > 1) as results:
+        for commit, result in zip(new, step.through("Checking earlier weeks", results), strict=True):
+            stored[commit] = result()
+    return [Point(**json.loads(data)) for data in stored.values() if data]
 
 
 def _week_ends(history: History) -> Iterator[Commit]:

@@ -30,12 +30,12 @@ class Progress:
 
 @contextmanager
 def progress(text: str) -> Iterator[Progress]:
-    """Show a step while the block runs, and wipe it afterwards."""
+    """Show a step while the block runs, and wipe it afterwards. A step within another is not shown."""
     step, finished = Progress(text), threading.Event()
-    if not is_interactive(sys.stderr):
+    if not is_interactive(sys.stderr) or any(thread.name == __name__ for thread in threading.enumerate()):
         yield step
         return
-    drawer = threading.Thread(target=_draw, args=(step, finished), daemon=True)
+    drawer = threading.Thread(target=_draw, name=__name__, args=(step, finished), daemon=True)
     drawer.start()
     try:
         yield step
