@@ -5,10 +5,13 @@ import io
 import json
 import os
 import random
+from pprint import pformat
 from unittest.mock import patch
 
 from memory_atlas.cli import main
 from memory_atlas.core.cache import WORTHWHILE_FILES
+from memory_atlas.core.errors import AtlasError
+from memory_atlas.reports.trend import Trend
 
 SENTENCES = [
     "Call `chargeCard` in `src/pay.py`.", "Refunds go through `refund_order()`.", "See `src/cart.py:3`.",
@@ -58,7 +61,8 @@ GIT = [
     "update-index --assume-unchanged src/pay.py", "update-index --no-assume-unchanged src/pay.py",
     "config diff.renames false", "config core.autocrlf true", "replace --graft HEAD~", "gc -q",
 ]  # fmt: skip
-CHECKS = [[], [], ["--base", "start"], ["--base", "main"], ["--staged"], ["--at", "start"]]
+TREND = ["the points of --history"]
+CHECKS = [[], [], ["--base", "start"], ["--base", "main"], ["--staged"], ["--at", "start"], TREND]
 
 
 def start(repo):
@@ -139,5 +143,9 @@ def _check(repo, options, cache):
         contextlib.redirect_stdout(output),
         contextlib.redirect_stderr(output),
     ):
+        if options == TREND:
+            with contextlib.suppress(AtlasError):
+                return pformat(Trend(repo.scan(), 3).points)
+            return "It cannot be scanned."
         code = main(["check", "--format", "json", "--verbose", "--repo", str(repo.root), *options])
     return f"{output.getvalue()}exit {code}\n"

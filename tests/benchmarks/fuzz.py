@@ -3,7 +3,7 @@
     python tests/benchmarks/fuzz.py OUT [--seconds N] [--seed N] [--only PARSER...] [--corpus FOLDER]
 
 It damages and stretches the tests' samples, and the files of the repositories in a corpus. The first input of each
-kind that it finds is saved in OUT.
+kind that it finds is saved in OUT. Time a "superlinear" one again, since a busy machine gives false alarms.
 """
 
 import argparse
