@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from memory_atlas.notes.passages import passages_of
 from memory_atlas.notes.records import Note
@@ -15,7 +16,8 @@ def safe_anchor(name: str) -> str:
     return f"note-{name}" if name.startswith(("__", "atlas-", "mkdocs-", "note-__", "note-atlas-")) else name
 
 
-def passage_anchors(note: Note) -> dict[int, str]:
+@lru_cache(maxsize=8)  # A page asks for its own note's several times.
+def passage_anchors(note: Note) -> Mapping[int, str]:
     """The id of each passage, by the offset at which it starts. It lasts until the passage is reworded."""
     if not note.is_markdown:
         return {start: f"atlas-line-{note.position(start)[0]}" for start, _ in source_paragraphs(note)}
@@ -29,7 +31,7 @@ def passage_anchors(note: Note) -> dict[int, str]:
 
 def line_anchors(note: Note) -> list[tuple[int, str]]:
     """The first line and the id of each passage and heading, in order."""
-    anchors = passage_anchors(note)
+    anchors = dict(passage_anchors(note))
     if note.is_markdown and note.entry is None:
         anchors |= {item.start: safe_anchor(item.slug) for item in note.document.headings if item.slug}
     return [(note.position(start)[0], anchor) for start, anchor in sorted(anchors.items())]

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
-from types import CodeType, SimpleNamespace
-from typing import Any, ClassVar, TypeVar, cast
+from types import SimpleNamespace
+from typing import Any, TypeVar, cast
 from urllib.parse import quote, unquote
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
-from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from memory_atlas.atlas.result import Atlas
@@ -19,13 +17,13 @@ from memory_atlas.repo.paths import name_of
 from memory_atlas.reports.causes import breaking_commit
 from memory_atlas.reports.trend import Trend
 from memory_atlas.review.records import Review
-from memory_atlas.site.assets import OVERRIDES
 from memory_atlas.site.bodies import RenderedBodies
 from memory_atlas.site.health import state_label
 from memory_atlas.site.images import Images
 from memory_atlas.site.links import Links
 from memory_atlas.site.records import Page
 from memory_atlas.site.shards import as_json
+from memory_atlas.site.templating import Templates
 from memory_atlas.site.text import age_in_words, breakable, code, dated_prose, excerpt, prose, visible
 from memory_atlas.text.progress import Progress
 
@@ -109,19 +107,8 @@ class Site:
         return self.render(page.template, page=page, **context)
 
     @cached_property
-    def _templates(self) -> Environment:
-        # Not the theme's environment, which does not escape.
-        templates = Environment(
-            loader=FileSystemLoader(OVERRIDES / "templates"),
-            autoescape=True,
-            auto_reload=False,
-            bytecode_cache=_CompiledTemplates(),
-            optimized=False,  # Folding constants takes longer than it saves.
-            finalize=_shown,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
+    def _templates(self) -> Templates:
+        templates = Templates()
         templates.globals.update(site=self, atlas=self.atlas, project=self.project, links=self.links)
         templates.globals.update(
             covered_share=covered_share, governed_files=governed_files, state_label=state_label
@@ -135,19 +122,3 @@ class Site:
         cached = {name: lru_cache(maxsize=4096)(macros[name]) for name in _REPEATED_MACROS}
         templates.globals["ui"] = SimpleNamespace(**macros | cached)
         return templates
-
-
-class _CompiledTemplates(BytecodeCache):
-    """Shared by all sites in a process, so that `serve` compiles a template once."""
-
-    _code: ClassVar[dict[tuple[str, str], CodeType | None]] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self._code.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key, bucket.checksum] = bucket.code
-
-
-def _shown(value: object) -> object:
-    return visible(value) if type(value) is str else "" if value is None else value
