@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -16,6 +17,14 @@ import pytest
 from memory_atlas import cli
 
 PHONE = {"width": 375, "height": 700}
+# Loading the address bar's popups is over half the cost of a new window. This list replaces Playwright's, so its
+# second part repeats those features that change how pages load, or that use the network.
+_CHROMIUM_ARGUMENTS = [
+    "--disable-gpu",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch",
+]
 
 
 class BuiltSite:
@@ -108,7 +117,11 @@ def assert_accessible(page):
     """Fail on any serious or critical violation that axe-core finds in the page's content."""
     from axe_playwright_python.sync_playwright import Axe
 
-    violations = Axe().run(page, context=".atlas").response["violations"]
+    page.evaluate(Axe().axe_script)
+    # Only the violations: the list of all that passed is slow to send.
+    violations = page.evaluate(
+        "axe.run('.atlas', {resultTypes: ['violations']}).then(results => results.violations)"
+    )
     serious = [
         (violation["id"], node["html"][:200], node["failureSummary"])
         for violation in violations
@@ -155,7 +168,7 @@ def chromium():
         if not installed and not Path(playwright.chromium.executable_path).exists():
             stop = pytest.fail if os.environ.get("CI") else pytest.skip
             stop("These tests need Chromium. Put it on PATH, or run `playwright install chromium`.")
-        browser = playwright.chromium.launch(executable_path=installed)
+        browser = playwright.chromium.launch(executable_path=installed, args=_CHROMIUM_ARGUMENTS)
         yield browser
         browser.close()
 
@@ -177,7 +190,7 @@ def visit(chromium, tmp_path_factory):
     def open_page(site, path="memory/", **options):
         context = chromium.new_context(**{"viewport": {"width": 1400, "height": 900}} | options)
         contexts.append(context)
-        context.route(lambda url: not url.startswith((origin, "file:")), refuse)
+        context.route(re.compile(f"^(?!{re.escape(origin)}|file:)"), refuse)
         page = context.new_page()
         page.on(
             "console",

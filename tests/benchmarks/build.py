@@ -46,7 +46,27 @@ pytest -q -k "price_{number} and not slow" --maxfail=1
 ```
 
 """
-BODY_WITH_CODE = BODY.replace("### Invariants", EXAMPLES + "### Invariants")
+PROSE = """### Refunds
+
+A refund is priced again from its lines, and is **never** taken from the stored total. The two differ when a coupon
+has run out since the order was placed, and the customer is owed what was paid. Keep to this order:
+
+1. Read the lines as they were when the order was *paid*, and not as they are today.
+2. Pass the rate of that day to `price_{number}`, which rounds each line by itself.
+3. Take off what has been refunded already, and stop if nothing is left.
+
+Support can refund part of a line. The rest of it stays on the invoice, with a remark that names who did so and why.
+
+"""
+
+
+def with_sections(sections):
+    return BODY.replace("### Invariants", f"{sections}### Invariants")
+
+
+# Of 567 instruction files, skills and decisions in 35 public repositories, the median has 3.5 KB.
+# In those with code blocks, the blocks are typically a fifth of the text.
+BODIES = {"typical": with_sections(2 * (EXAMPLES + PROSE) + PROSE), "short": with_sections(EXAMPLES)}
 RUNS = 3
 
 
@@ -70,8 +90,8 @@ def cost_of(folder, *arguments):
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
 
 
-def build(folder, notes, files=None):
-    write_repository(folder / "shop", notes, files=files, body=BODY_WITH_CODE)
+def build(folder, notes, files=None, body=BODY):
+    write_repository(folder / "shop", notes, files=files, body=body)
     time.sleep(1)  # Git hashes every file that is no older than its index.
     subprocess.run(["git", "status", "--short"], cwd=folder / "shop", check=True)
     cost = cost_of(folder, "memory_atlas", "build", "--repo", "shop", "--out", "atlas")
@@ -84,7 +104,13 @@ def ratio(slow, fast):
 
 
 def material(folder):
-    build(folder, 2000)
+    for name, body in BODIES.items():
+        print(f"With {name} notes:")
+        build(folder / name, 2000, body=body)
+        compare_with_material(folder / name)
+
+
+def compare_with_material(folder):
     (folder / "mkdocs.yml").write_text(PLAIN_MATERIAL)
     commands = {
         "memory-atlas": ("memory_atlas", "build", "--repo", "shop", "--out", "site"),

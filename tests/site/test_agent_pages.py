@@ -95,11 +95,13 @@ def test_invisible_characters_are_spelled_out_and_emoji_are_left_whole(site, vis
 
 
 @pytest.mark.parametrize("options", [{}, {"color_scheme": "dark"} | PHONE], ids=["desktop", "dark phone"])
-@pytest.mark.parametrize("address", ["agents", "layers", "folders/api"])
-def test_the_pages_are_accessible_and_fit_the_screen(site, visit, address, options):
-    page = visit(site, f"memory/{address}/", **options)
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert_accessible(page)
+def test_the_pages_are_accessible_and_fit_the_screen(site, visit, options):
+    page = visit(site, **options)
+    section = page.url
+    for address in ("agents/", "layers/", "folders/api/"):
+        page.goto(section + address)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), address
+        assert_accessible(page)
 
 
 def test_no_link_is_broken(site):

@@ -69,8 +69,10 @@ def test_the_panel_shows_the_commits_and_a_diff_that_the_keyboard_folds(site, vi
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1400), ("dark", 375)])
 def test_each_page_is_accessible_and_fits_the_screen(site, visit, scheme, width):
+    page = visit(site, "", color_scheme=scheme, viewport={"width": width, "height": 900})
+    root = page.url
     for path in PAGES:
-        page = visit(site, path, color_scheme=scheme, viewport={"width": width, "height": 900})
+        page.goto(root + path)
         assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 

@@ -7,7 +7,7 @@ import gzip
 import io
 import os
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from html import escape
 
 import yaml
@@ -52,13 +52,9 @@ class ThemedPages:
             page.content, page.active = "", False
         return html.encode("utf-8", "xmlcharrefreplace")
 
-    def static_files(self) -> Iterator[Download]:
+    def static_files(self) -> list[Download]:
         """The theme's styles, scripts and images."""
-        files = Files([])
-        files.add_files_from_theme(self._theme.templates, self._theme.config)
-        for file in files:
-            if not file.dest_uri.startswith(_UNUSED_FOLDERS) and not file.dest_uri.endswith(".map"):
-                yield Download(file.dest_uri, file.content_bytes)
+        return self._theme.static_files
 
     def root_files(self) -> Iterator[Download]:
         """The page for a wrong address, and the sitemap, which is empty since the site's URL is unknown."""
@@ -82,6 +78,15 @@ class _Theme:
         self.config.plugins._current_plugin = None  # `File.generated` reads it, and only an event sets it.
         add_assets(self.config, section)
         self.templates = self.config.theme.get_env()
+
+    @cached_property
+    def static_files(self) -> list[Download]:
+        files = Files([])
+        files.add_files_from_theme(self.templates, self.config)
+        used = (
+            f for f in files if not f.dest_uri.startswith(_UNUSED_FOLDERS) and not f.dest_uri.endswith(".map")
+        )
+        return [Download(file.dest_uri, file.content_bytes) for file in used]
 
 
 _theme = lru_cache(maxsize=4)(_Theme)
