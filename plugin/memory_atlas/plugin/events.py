@@ -35,7 +35,7 @@ from memory_atlas.site.downloads import downloads, late_downloads
 from memory_atlas.site.health import tally
 from memory_atlas.site.links import relative_to
 from memory_atlas.site.records import Download
-from memory_atlas.site.search.published import SiteSearch
+from memory_atlas.site.search.published import SiteSearch, search_files
 from memory_atlas.site.site import Site
 
 log = get_plugin_logger("memory-atlas")
@@ -153,7 +153,7 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
         if not self.config.enabled or _is_translation(config):
             return
         # Not as MkDocs files: they depend on the rendered pages, and a Markdown file would become a page.
-        for download in chain(self._search.downloads(), late_downloads(self.site)):
+        for download in chain(search_files(self.site, self._search.lines), late_downloads(self.site)):
             write_file(download.data, str(Path(config.site_dir, download.path)))
         self._extend_theme_index(config)
 

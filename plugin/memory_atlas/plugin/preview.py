@@ -1,6 +1,8 @@
 """Serving the site with no `mkdocs.yml`. A change brings a new scan, and each file is rendered when asked for."""
 
+import gc
 import re
+import threading
 import time
 from collections.abc import Iterable
 from typing import Any
@@ -18,6 +20,7 @@ from memory_atlas.text.terminal import notice
 
 _HOST = "127.0.0.1"
 _RELOAD_POLL = re.compile(r"/livereload/[0-9]+/[0-9]+")
+_RELOAD_SECONDS = 1
 _SIGNAL_SECONDS = 0.05  # MkDocs polls only one file, and the watcher has done the waiting.
 
 
@@ -57,6 +60,10 @@ class _Server(LiveReloadServer):
             notice("Rebuilt the site.")
         except AtlasError as error:
             notice(f"{error} The last site is still served.")
+        # The last scan is full of cycles, and collecting them takes a while, so the browser goes first.
+        collector = threading.Timer(_RELOAD_SECONDS, gc.collect)
+        collector.daemon = True
+        collector.start()
 
     def _serve_request(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes] | None:
         url = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "ignore")

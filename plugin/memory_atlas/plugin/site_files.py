@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +16,10 @@ from memory_atlas.site.downloads import FOLDER_DOWNLOADS, markdown_copies, repor
 from memory_atlas.site.links import relative_to
 from memory_atlas.site.markup.body import body_html
 from memory_atlas.site.records import Download
-from memory_atlas.site.search.published import SiteSearch
+from memory_atlas.site.search.published import SiteSearch, search_files
 from memory_atlas.site.site import Site
 from memory_atlas.site.views import paths
-from memory_atlas.text.progress import progress
+from memory_atlas.text.progress import Progress, progress
 
 _PAGES_IN_A_TASK = 25
 _PAGES_WORTH_WORKERS = 200
@@ -56,7 +55,9 @@ class SiteFiles:
         self._groups: dict[tuple[str, ...], _Group] = {
             (f"{inside}notes/",): partial(markdown_copies, site),
             (f"{inside}images/",): self._images,
-            (f"{inside}search",): self._search,
+            (f"{inside}search",): lambda: search_files(
+                site, self._search_lines(self._themed.by_path.values())
+            ),
             (f"{inside}file/",): lambda: paths.data_files(site, paths.number_pieces(site)),
             **self._independent,
         }
@@ -86,37 +87,37 @@ class SiteFiles:
         tasks: list[Callable[[], object]] = [
             partial(paths.number_pieces, site),  # The longest, so it starts first.
             *(partial(self._write_pages, folder, batch) for batch in batches),
-            # Last, so that the workers have these to do while the search index is built here.
+            # Last, so that the workers have these to do while the search index is finished here.
             *(partial(_write, folder, group) for group in self._independent.values()),
         ]
-        search, done = SiteSearch(site), 0
         with (
             running(tasks, in_parallel=len(pages) >= _PAGES_WORTH_WORKERS) as (numbered, *results),
             progress("Writing pages") as step,
         ):
             _write(folder, partial(markdown_copies, site))
-            for batch, result in zip(batches, results, strict=False):
-                written: _Written = result()
-                search.lines += written.search_lines
-                site.bodies.packed |= written.bodies
-                done += len(batch)
-                step.text = f"Writing pages: {done:,} of {len(pages):,}"
-            _write(folder, lambda: chain(search.downloads(), paths.data_files(site, numbered())))
+            lines = self._gather(results[: len(batches)], step)
+            _write(folder, partial(search_files, site, lines))
+            _write(folder, partial(paths.data_files, site, numbered()))
             for result in results[len(batches) :]:
                 result()
 
+    def _gather(self, batches: Iterable[Callable[[], _Written]], step: Progress) -> Iterator[str]:
+        """Wait for each batch of pages, keep its notes' texts, and give its search records."""
+        total = len(self._themed.by_path)
+        for number, result in enumerate(batches, 1):
+            written = result()
+            step.text = f"Writing pages: {min(number * _PAGES_IN_A_TASK, total):,} of {total:,}"
+            self._site.bodies.packed |= written.bodies
+            yield from written.search_lines
+
     def _write_pages(self, folder: Path, pages: Sequence[AtlasPage]) -> _Written:
-        site, search = self._site, SiteSearch(self._site)
-        known_images = len(site.images.downloads)
+        images, bodies = self._site.images.downloads, self._site.bodies.packed
+        known_images = len(images)
         for page in pages:
             write_file(self._page(page), f"{folder}/{page.file.dest_uri}")
-            if not page.is_home:
-                search.add(page.record)
-        _write(folder, lambda: site.images.downloads[known_images:])
-        ids = (page.record.note.id for page in pages if page.record.note)
-        return _Written(
-            search.lines, {id_: site.bodies.packed[id_] for id_ in ids if id_ in site.bodies.packed}
-        )
+        _write(folder, lambda: images[known_images:])
+        notes = (page.record.note for page in pages if page.record.note)
+        return _Written(self._search_lines(pages), {n.id: bodies[n.id] for n in notes if n.id in bodies})
 
     def _page(self, page: AtlasPage) -> bytes:
         html = str(self._site.render_page(page.record))
@@ -127,12 +128,12 @@ class SiteFiles:
             body_html(self._site, note)
         return self._site.images.downloads
 
-    def _search(self) -> Iterator[Download]:
+    def _search_lines(self, pages: Iterable[AtlasPage]) -> list[str]:
         search = SiteSearch(self._site)
-        for page in self._themed.by_path.values():
+        for page in pages:
             if not page.is_home:
                 search.add(page.record)
-        return search.downloads()
+        return search.lines
 
 
 def _write(folder: Path, group: _Group) -> None:

@@ -1,6 +1,7 @@
 """Highlighted code, in the markup that Material styles."""
 
-from functools import cache
+from functools import cache, lru_cache
+from itertools import starmap
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
@@ -26,11 +27,7 @@ def highlighted(code: str, language: str) -> str:
     language = _ALIASES.get(language, language)
     if language not in _LANGUAGES or len(code) > _MAX_LENGTH or _width(code) > _MAX_LINE:
         return as_html(code)
-    pieces = []
-    for token, text in _lexer(language).get_tokens(code):
-        style = _style(token)
-        pieces.append(f'<span class="{style}">{as_html(text)}</span>' if style else as_html(text))
-    return "".join(pieces)
+    return "".join(starmap(_token_html, _lexer(language).get_tokens(code)))
 
 
 def code_block(html: str, code: str, attributes: str = "") -> str:
@@ -48,6 +45,12 @@ def _width(code: str) -> int:
 @cache
 def _lexer(language: str) -> Lexer:
     return get_lexer_by_name(language, stripnl=False)
+
+
+@lru_cache(maxsize=4096)
+def _token_html(token: _TokenType, text: str) -> str:
+    style = _style(token)
+    return f'<span class="{style}">{as_html(text)}</span>' if style else as_html(text)
 
 
 @cache

@@ -1,7 +1,8 @@
 """The search files that a site publishes, and our entries in the index of its theme's own search."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from html import escape
+from itertools import tee
 
 from memory_atlas.site.links import from_root
 from memory_atlas.site.records import Download, Page
@@ -25,15 +26,6 @@ class SiteSearch:
         if record := search_record(self._site, page):
             self.lines.append(record.to_json() + "\n")
 
-    def downloads(self) -> Iterator[Download]:
-        """The records for other programs, and the index for our script."""
-        site = self._site
-        yield Download(f"{site.section}/search.jsonl", "".join(self.lines))
-        records = map(SearchRecord.from_json, self.lines)
-        listed = {from_root(site.links.file("")): site.links.browsable}
-        for name, text in build_index(records, root="../" * (site.section.count("/") + 2), paths=listed):
-            yield Download(f"{site.section}/search/{name}", text)
-
     def theme_entries(self, own_pages: Collection[str], *, paragraphs: bool) -> Iterator[dict[str, str]]:
         """An entry for each note, cut to its share of the budget. Themes take the strings for HTML.
 
@@ -48,6 +40,16 @@ class SiteSearch:
                 text = "".join(f"<p>{line}</p>" for line in lines if line) if paragraphs else " ".join(lines)
                 title = escape(_spaced(record.title), quote=False)
                 yield {"location": record.address, "title": title, "text": text}
+
+
+def search_files(site: Site, lines: Iterable[str]) -> Iterator[Download]:
+    """The index for our script, which is built as the records' lines arrive, and those lines for other programs."""
+    to_index, to_publish = tee(lines)
+    records = map(SearchRecord.from_json, to_index)
+    listed = {from_root(site.links.file("")): site.links.browsable}
+    for name, text in build_index(records, root="../" * (site.section.count("/") + 2), paths=listed):
+        yield Download(f"{site.section}/search/{name}", text)
+    yield Download(f"{site.section}/search.jsonl", "".join(to_publish))
 
 
 def _spaced(path: str) -> str:
