@@ -76,7 +76,8 @@ class Cost(NamedTuple):
     megabytes: float
 
     def __str__(self):
-        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU), {self.megabytes:,.0f} MB at most"
+        memory = f"{self.megabytes:,.0f} MB in its largest process"
+        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU), {memory}"
 
 
 def cost_of(folder, *arguments):

@@ -25,7 +25,7 @@ _PAUSE_FACTOR = 8  # Times the last poll's duration, so that a huge repository d
 _Times = dict[Path, float]
 
 
-class _Changes(NamedTuple):
+class _GitState(NamedTuple):
     """What git says of one repository."""
 
     head: str | None
@@ -45,7 +45,7 @@ class Watcher:
         self._repositories: Sequence[Git] = ()
         self._files: Sequence[Path] = ()
         self._gone: Container[str] = ()
-        self._seen: tuple[_Times, list[_Changes]] = {}, []
+        self._seen: tuple[_Times, list[_GitState]] = {}, []
         self._signalled = 0.0
 
     def follow(self, project: Project, since: float) -> None:
@@ -97,8 +97,8 @@ class Watcher:
         self._signalled = time.time()
         self.signal.touch()  # A write makes two events, and MkDocs might rebuild twice.
 
-    def _poll(self) -> tuple[_Times, list[_Changes]]:
-        return _times(self._files), [_changes(git, self._gone) for git in self._repositories]
+    def _poll(self) -> tuple[_Times, list[_GitState]]:
+        return _times(self._files), [_git_state(git, self._gone) for git in self._repositories]
 
 
 def _times(files: Iterable[Path]) -> _Times:
@@ -112,12 +112,12 @@ def _mtime(file: Path) -> float:
         return 0
 
 
-def _changes(git: Git, gone: Container[str]) -> _Changes:
+def _git_state(git: Git, gone: Container[str]) -> _GitState:
     """A new file counts if it is Markdown, or was there before."""
     try:
         status = git.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
     except GitError:
-        return _Changes(None, {})
+        return _GitState(None, {})
     rows = ((row[:2], row[3:]) for row in from_git(status).split("\0") if row)
     changed = [path for state, path in rows if state != "??" or is_markdown(path) or path in gone]
-    return _Changes(git.commit_id("HEAD"), _times(on_disk(git.root, path) for path in changed))
+    return _GitState(git.commit_id("HEAD"), _times(on_disk(git.root, path) for path in changed))
