@@ -183,6 +183,7 @@ CASES = [
     (dead_note_imports, "check", 500),
     (unmatched_globs, "check", 500),
     (globs_with_braces, "check", 500),
+    (rule_with_braces, "check", 200),
     (ignored_paths, "check", 500),
     (log_entries, "check", 500),
     (log_entries, "build", 200),
