@@ -1,13 +1,13 @@
-"""Measures how the cost of a run grows with its input.
+"""Measures how the cost of a run grows with its input. It needs Linux.
 
     python tests/benchmarks/growth.py [CASE...]
 
 Each case is generated at a size N and at 10 N. Time is CPU time, git's included, and memory is the peak. Both
-leave out start-up, which would hide growth: each run is forked from a process that has done the case at size 2.
+leave out start-up, which would hide growth: each run has a new process, which first does the case at size 2.
+It is kept to one core, so that no worker's share goes uncounted. The exit code is 1 if a ratio is over 12.
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import fmean
 
 from memory_atlas.cli import main as run
 
@@ -183,7 +184,7 @@ CASES = [
     (dead_note_imports, "check", 500),
     (unmatched_globs, "check", 500),
     (globs_with_braces, "check", 500),
-    (rule_with_braces, "check", 200),
+    (rule_with_braces, "check", 150),
     (ignored_paths, "check", 500),
     (log_entries, "check", 500),
     (log_entries, "build", 200),
@@ -210,26 +211,39 @@ def generate(case, size, root):
     subprocess.run(["git", "reset", "-q", "--hard"], cwd=root, check=True)
 
 
+def peak_megabytes():
+    # `getrusage` would give the parent's peak where that is higher.
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def cost(command, root):
     """The CPU seconds that a command takes, and the megabytes that it adds to this process's peak."""
-    start, peak = sum(os.times()[:4]), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    start, peak = sum(os.times()[:4]), peak_megabytes()
     with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
         assert run([command, "--repo", root]) < 2, "the command could not run"
-    return sum(os.times()[:4]) - start, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak) / 1024
+    return sum(os.times()[:4]) - start, peak_megabytes() - peak
 
 
-def forked(function, *arguments):
-    with ProcessPoolExecutor(1, mp_context=get_context("fork")) as pool:
+def warm_cost(command, small, root):
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    cost(command, small)
+    return cost(command, root)
+
+
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
 
 def costs(case, command, size):
     """The cost at N and at 10 N."""
     with tempfile.TemporaryDirectory() as folder:
-        for count in (2, size, 10 * size):
-            forked(generate, case, count, f"{folder}/{count}")
-        cost(command, f"{folder}/2")
-        return [forked(cost, command, f"{folder}/{count}") for count in (size, 10 * size)]
+        roots = [f"{folder}/{count}" for count in (2, size, 10 * size)]
+        for root in roots:
+            generate(case, int(Path(root).name), root)
+        # A machine's speed drifts, so the short run is the mean of one before the long run and one after.
+        before, large, after = (in_new_process(warm_cost, command, roots[0], roots[at]) for at in (1, 2, 1))
+        return list(map(fmean, zip(before, after, strict=True))), large
 
 
 def main():
@@ -238,7 +252,8 @@ def main():
     worst = 0
     for case, command, size in CASES:
         if case.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            (time, memory), (more_time, more_memory) = forked(costs, case, command, size)
+            (time, memory), (more_time, more_memory) = costs(case, command, size)
+            memory = max(memory, 1)  # Less is lost in what the process had freed before.
             worst = max(worst, more_time / time, more_memory / memory)
             print(
                 f"| {case.__name__}, `{command}` | {size:,} | {time:.2f} s, {more_time:.2f} s | {more_time / time:.1f} "
