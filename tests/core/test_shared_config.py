@@ -74,3 +74,16 @@ def test_a_file_from_outside_applies_last_and_only_to_that_run(repo, run, tmp_pa
     assert (result.code, found) == (1, [("AGENTS.md", "error")])
     assert not os.environ.get("MEMORY_ATLAS_CONFIG")
     assert "absent.toml is not a file" in run(repo, "check", "--config", tmp_path / "absent.toml").err
+
+
+def test_a_rule_that_is_off_names_the_file_that_turned_it_off(repo, run, tmp_path):
+    own = 'extends = "team.toml"\nrules.secret = "off"\nrules.not-utf8 = "off"'
+    team = '[[overrides]]\npaths = ["old"]\nrules.long-note = "off"'
+    repo.commit({"AGENTS.md": "Be brief.", OWN: own, "team.toml": team})
+    (tmp_path / "policy.toml").write_text('rules.dead-command = "off"\nrules.not-utf8 = "hint"')
+    lines = run(repo, "check", "--config", tmp_path / "policy.toml").out.splitlines()
+    assert {line for line in lines if line.startswith("Unchecked")} == {
+        f"Unchecked: secret. Turned off in `{OWN}`.",
+        "Unchecked: dead-command. Turned off in `policy.toml`.",
+        "Unchecked: long-note. Turned off for `old` in `team.toml`.",
+    }

@@ -73,8 +73,6 @@ def _place(finding: Finding) -> tuple[str, int, int, str, str]:
 
 def turned_off(config: Config) -> Iterator[Unchecked]:
     """The rules that the configuration turns off, everywhere or for some paths."""
-    settings = [("", config.rules)]
-    settings += [(f" for `{'`, `'.join(each.paths.patterns)}`", each.rules) for each in config.overrides]
-    for where, rules in settings:
-        for rule in (rule for rule, severity in rules.items() if severity is None):
-            yield Unchecked(rule, f"Turned off{where} in `{config.path}`.")
+    for rule, paths, file in config.turned_off:
+        where = f" for `{'`, `'.join(paths)}`" if paths else ""
+        yield Unchecked(rule, f"Turned off{where} in `{file}`.")

@@ -6,9 +6,9 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import webencodings
 
@@ -52,6 +52,14 @@ class Override:
     rules: RuleSettings
 
 
+class TurnedOff(NamedTuple):
+    """A rule that a file turns off, for some patterns of paths or, with none, everywhere."""
+
+    rule: str
+    paths: tuple[str, ...]
+    file: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class ForgeSettings:
     """Where the code is hosted. What is None is told from the remote."""
@@ -79,6 +87,7 @@ class Config:
     notes: tuple[tuple[Selection, Kind], ...] = ()
     rules: RuleSettings = field(default_factory=dict)
     overrides: tuple[Override, ...] = ()
+    turned_off: tuple[TurnedOff, ...] = ()
     forge: ForgeSettings = ForgeSettings()
 
     def claimed_kind(self, path: str) -> Kind | None:
@@ -99,13 +108,28 @@ def load_config(read: Callable[[str], str | None], rule_names: Collection[str]) 
 
     A file applies after those that it extends, and the one from outside applies last.
     """
-    tables: list[dict[str, Any]] = []
+    tables: list[tuple[str, dict[str, Any]]] = []
     if own := _own_file(read):
         tables += _Files(read, rule_names, is_inside=True).tables(own)
     if outside := os.environ.get(CONFIG_VARIABLE):
-        tables += _Files(_read_outside, rule_names, is_inside=False).tables(Path(outside).as_posix())
-    path = own or (outside and Path(outside).name)
-    return _Reader(path, rule_names).config(_merged(tables)) if path else Config()
+        shared = _Files(_read_outside, rule_names, is_inside=False).tables(Path(outside).as_posix())
+        tables += ((Path(file).name, table) for file, table in shared)
+    if not (path := own or (outside and Path(outside).name)):
+        return Config()
+    config = _Reader(path, rule_names).config(_merged([table for _, table in tables]))
+    return replace(config, turned_off=tuple(_turned_off(config, tables)))
+
+
+def _turned_off(config: Config, tables: list[tuple[str, dict[str, Any]]]) -> Iterator[TurnedOff]:
+    """`tables` holds the settings of each file, in the order in which they apply."""
+    set_in = {rule: file for file, table in tables for rule in table.get("rules", ())}
+    yield from (
+        TurnedOff(rule, (), set_in[rule]) for rule, severity in config.rules.items() if severity is None
+    )
+    files = (file for file, table in tables for _ in table.get("overrides", ()))
+    for file, override in zip(files, config.overrides, strict=True):
+        off = (rule for rule, severity in override.rules.items() if severity is None)
+        yield from (TurnedOff(rule, override.paths.patterns, file) for rule in off)
 
 
 def nearest_choice(word: str, choices: Collection[str]) -> str:
@@ -167,8 +191,8 @@ class _Files:
     is_inside: bool
     seen: set[str] = field(default_factory=set)
 
-    def tables(self, path: str, chain: tuple[str, ...] = ()) -> Iterator[dict[str, Any]]:
-        """The valid settings of each file that `path` extends, then its own. `chain` led to it."""
+    def tables(self, path: str, chain: tuple[str, ...] = ()) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Each file that `path` extends, then itself, with its valid settings. `chain` led to it."""
         if path in chain:
             raise ConfigError(f"`extends` makes a loop: {' -> '.join((*chain, path))}. Remove one of them.")
         if path in self.seen:
@@ -182,7 +206,7 @@ class _Files:
         reader.config(table)  # So that an error names the file that holds it.
         for name in reader.extended(table):
             yield from self.tables(self._target(path, name), (*chain, path))
-        yield table
+        yield path, table
 
     def _target(self, path: str, name: str) -> str:
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), name.replace("\\", "/")))
