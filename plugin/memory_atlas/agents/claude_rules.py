@@ -7,8 +7,17 @@ from dataclasses import replace
 from functools import lru_cache
 
 from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
-from memory_atlas.agents.scoped import Flaw, Mode, RuleFile, RuleMatch, RuleSet, globs_of, unread_front_matter
-from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth, split_patterns
+from memory_atlas.agents.scoped import (
+    Flaw,
+    Mode,
+    RuleFile,
+    RuleMatch,
+    RuleSet,
+    globs_of,
+    patterns_in,
+    unread_front_matter,
+)
+from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.paths import is_within
 from memory_atlas.text.frontmatter import FrontMatter, read_yaml
@@ -66,7 +75,7 @@ def _rule(files: AgentFiles, path: str) -> RuleFile | None:
     document = files.document(files.real(path) or path)
     front_matter = document.front_matter
     values = _as_repaired(front_matter).strings("paths")
-    patterns = tuple(pattern for value in values for pattern in split_patterns(value))
+    patterns = patterns_in(values)
     if not patterns and not front_matter.is_yaml and front_matter.strings("paths"):
         problem = "Its front matter is not valid YAML, so Claude Code loads the rule everywhere."
         return RuleFile(path, Mode.ALWAYS, flaw=Flaw(problem, "List each pattern in quotes.", "paths"))

@@ -10,9 +10,18 @@ from dataclasses import replace
 from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
 from memory_atlas.agents.imports import ImportMention, Syntax, expand
 from memory_atlas.agents.records import Cause
-from memory_atlas.agents.scoped import Flaw, Mode, RuleFile, RuleMatch, RuleSet, globs_of, unread_front_matter
+from memory_atlas.agents.scoped import (
+    Flaw,
+    Mode,
+    RuleFile,
+    RuleMatch,
+    RuleSet,
+    globs_of,
+    patterns_in,
+    unread_front_matter,
+)
 from memory_atlas.agents.trace import Agent, Step
-from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth, split_patterns
+from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.paths import name_of
 from memory_atlas.text.imports import find_imports
@@ -139,7 +148,7 @@ def _rule(path: str, document: Document) -> RuleFile:
     if not front_matter.is_yaml and not front_matter.text(key):  # Broken YAML is read a line at a time.
         problem = "Its front matter is not valid YAML, so Copilot CLI loads the rule everywhere."
         return RuleFile(path, Mode.ALWAYS, flaw=Flaw(problem, "Write one quoted string, with commas.", key))
-    patterns = tuple(pattern for value in front_matter.strings(key) for pattern in split_patterns(value))
+    patterns = patterns_in(front_matter.strings(key))
     flaw = _flaw_in(patterns, key, is_list=not front_matter.text(key))
     if MATCH_ALL.issuperset(patterns):
         return RuleFile(path, Mode.ALWAYS, flaw=flaw)

@@ -2,9 +2,8 @@
 
 from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
 from memory_atlas.agents.records import Cause
-from memory_atlas.agents.scoped import Flaw, Mode, RuleFile, RuleSet, unread_front_matter
+from memory_atlas.agents.scoped import Flaw, Mode, RuleFile, RuleSet, patterns_in, unread_front_matter
 from memory_atlas.agents.trace import Agent, Step
-from memory_atlas.core.globs import split_patterns
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.ignore import IgnoreRules
 from memory_atlas.repo.paths import name_of
@@ -88,7 +87,7 @@ def _rule(files: AgentFiles, path: str, *, is_among_rules: bool) -> RuleFile:
         problem = "Cursor's loader keeps the brackets and quotes of a list in `globs`, so nothing matches."
         flaw = Flaw(problem, "Write the patterns bare, with commas between them.", "globs")
         return RuleFile(path, Mode.NEVER, flaw=flaw)
-    patterns = () if globs in ("[]", "null") else split_patterns(_unquoted(globs))
+    patterns = () if globs in ("[]", "null") else patterns_in([_unquoted(globs)])
     flaw_found = _flaw(fields, is_scoped=bool(patterns), means_scope=bool(front_matter.strings("globs")))
     return RuleFile(path, Mode.SCOPED if patterns else Mode.ON_REQUEST, patterns, flaw_found)
 

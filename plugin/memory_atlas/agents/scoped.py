@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from memory_atlas.core.globs import Glob, GlobError, compile_glob
+from memory_atlas.core.globs import MAX_EXPANSIONS, Glob, GlobError, compile_glob, split_patterns
 from memory_atlas.notes.rules import anchored
 from memory_atlas.repo.paths import folders_above
 from memory_atlas.text.markdown import Document
@@ -116,6 +116,18 @@ def unread_front_matter(document: Document, effect: str) -> Flaw | None:
         elif not _BEFORE_A_FIELD.match(line):
             break
     return None
+
+
+def patterns_in(values: Iterable[str]) -> tuple[str, ...]:
+    """The patterns in the values of a rule's field, as far as their braces are within the limit together."""
+    patterns, expansions = [], 0
+    for pattern in (pattern for value in values for pattern in split_patterns(value)):
+        if "{" not in pattern:
+            patterns.append(pattern)
+        elif expansions <= MAX_EXPANSIONS:  # Past it, the rule is reported as unreadable.
+            patterns.append(pattern)
+            expansions += len(globs_of(pattern)) or MAX_EXPANSIONS + 1
+    return tuple(patterns)
 
 
 def globs_of(pattern: str) -> tuple[Glob, ...]:

@@ -4,7 +4,6 @@ import difflib
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.findings import Finding, Unchecked, suggest
 from memory_atlas.notes.records import Note
 from memory_atlas.text.frontmatter import read_front_matter
+from memory_atlas.text.markdown import Document
 
 _MAX_COMMENTS = 1000
 _MAX_BLOCKS = 2000  # In the list or table that one comment covers.
@@ -44,8 +44,14 @@ class IgnoreComments:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._comments = cache(lambda note: list(islice(_comments_in(note), _MAX_COMMENTS)))
+        self._by_document: dict[Document, list[_Comment]] = {}
         self._used: set[tuple[str, int, str]] = set()
+
+    def _comments(self, note: Note) -> list[_Comment]:
+        """Those of a note's whole file, which its entries share."""
+        if note.document not in self._by_document:
+            self._by_document[note.document] = list(islice(_comments_in(note), _MAX_COMMENTS))
+        return self._by_document[note.document]
 
     def silences(self, finding: Finding) -> bool:
         """Whether a comment names a finding's rule and covers its line."""
@@ -77,9 +83,11 @@ class IgnoreComments:
         # A comment within an entry is that entry's, so the whole file comes last.
         owners: dict[tuple[str, int, int], tuple[Note, _Comment]] = {}
         for note in sorted(notes, key=lambda note: note.entry is None):
-            for comment in self._comments(note):
-                if note.start <= comment.start < (note.end or comment.end):
-                    owners.setdefault((note.display_path, *note.position(comment.start)), (note, comment))
+            comments = self._comments(note)
+            bounds = (note.start, note.end or len(note.document.text))
+            first, last = (bisect_left(comments, at, key=lambda comment: comment.start) for at in bounds)
+            for comment in comments[first:last]:
+                owners.setdefault((note.display_path, *note.position(comment.start)), (note, comment))
         for note, comment in owners.values():
             if miswritten := list(_miswritten(note, comment)):
                 yield from miswritten
@@ -181,12 +189,12 @@ def _end_of_next_block(note: Note, offset: int) -> int:
     at = bisect_left(note.document.blocks, offset, key=lambda block: block.start)
     # A comment that follows a paragraph's first line lies inside that paragraph.
     nearby = note.document.blocks[max(0, at - 1) : at + _MAX_BLOCKS]
-    blocks = [b for b in nearby if b.end > offset + 1 and (b.kind != "html" or b.start >= offset)]
-    if not blocks:
+    blocks = (b for b in nearby if b.end > offset + 1 and (b.kind != "html" or b.start >= offset))
+    if (first := next(blocks, None)) is None:
         return offset
-    first, end = blocks[0], blocks[0].end
-    for block in blocks[1:] if first.kind in ("item", "header") else ():
+    end = first.end
+    for block in blocks if first.kind in ("item", "header") else ():
         if block.parent is None and block.kind != ("item" if first.kind == "item" else "row"):
             break
         end = max(end, block.end)
-    return max(offset, len(note.document.text[:end].rstrip()) - 1)
+    return offset + max(0, len(note.document.text[offset:end].rstrip()) - 1)

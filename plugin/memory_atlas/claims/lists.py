@@ -9,7 +9,6 @@ from memory_atlas.claims.claim import Claim, Fault, Form
 from memory_atlas.claims.kind import Candidate, ClaimKind
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.claims.paths.listings import Listing, find_listings, folder_of
-from memory_atlas.claims.paths.removed import existed
 from memory_atlas.claims.paths.resolver import bare
 from memory_atlas.core.vocabulary import Category, Severity
 from memory_atlas.notes.findings import Rule
@@ -80,7 +79,7 @@ class Lists(ClaimKind[ListMention]):
         missing = [path for path in peers if path not in listed and name_of(path) not in note.document.text]
         if len(missing) < _LEAST_MISSING or (origin := candidate.origin) is None:
             return None
-        was_there = partial(existed, self.code.history, age=origin.commit.age)
+        was_there = partial(self.code.history.existed, age=origin.commit.age)
         if any(map(was_there, missing)) or sum(map(was_there, listed)) < _LEAST_ENTRIES:
             return None  # It never named everything, or was not about this folder.
         shown = ", ".join(f"`{name_of(path)}`" for path in missing[:_MOST_SHOWN])

@@ -63,6 +63,16 @@ def compile_glob(pattern: str) -> tuple[Glob, ...]:
     return tuple(map(Glob, expand_braces(pattern, MAX_EXPANSIONS)))
 
 
+def require_within_limits(patterns: Iterable[str]) -> None:
+    """Raise `GlobError` unless each of a list of patterns is within the limits, and their braces are together."""
+    expansions = 0
+    for pattern in patterns:
+        count = len(compile_glob(pattern))
+        expansions += count if "{" in pattern else 0
+        if expansions > MAX_EXPANSIONS:
+            raise GlobError(f"the globs together expand to more than {MAX_EXPANSIONS:,} patterns")
+
+
 def expand_braces(pattern: str, limit: int) -> list[str]:
     """Raises `GlobError` for a pattern that is too long, or that stands for more than `limit`."""
     if len(pattern) > MAX_LENGTH:

@@ -11,6 +11,7 @@ from memory_atlas.notes.collector import read_document
 from memory_atlas.notes.records import Note, note_id
 from memory_atlas.repo.paths import join, parent_of
 from memory_atlas.repo.snapshot import Snapshot
+from memory_atlas.text.markdown import Document
 
 _HEAD = 600  # Characters in which a banner opens.
 _MAX_SOURCES = 200
@@ -39,7 +40,7 @@ class GeneratedNotes:
     def __init__(self, snapshot: Snapshot, notes: Mapping[str, Note]) -> None:
         self._snapshot = snapshot
         self._notes = notes
-        self._sources: dict[Note, list[str]] = {}
+        self._sources: dict[tuple[str, Document], list[str]] = {}
         self._lines: dict[str, dict[str, int]] = {}
 
     def is_generated(self, note: Note) -> bool:
@@ -47,11 +48,11 @@ class GeneratedNotes:
 
     def sources(self, note: Note) -> list[str]:
         """The files that a note is generated from, as far as they are known."""
-        if note not in self._sources:
+        if (file := (note.path, note.document)) not in self._sources:  # The entries of a file share them.
             is_output = not (note.external or is_source(note.path))
             found = (self._named_sources(note) or self._shared_sources(note)) if is_output else []
-            self._sources[note] = found
-        return self._sources[note]
+            self._sources[file] = found
+        return self._sources[file]
 
     def source_line(self, note: Note, line: int) -> SourceLine | None:
         """The line of a source that reads the same as one of the note."""

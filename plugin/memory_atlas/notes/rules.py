@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from memory_atlas.core.globs import MATCH_ALL, GlobError, at_any_depth, compile_glob, escape, split_patterns
+from memory_atlas.core.globs import (
+    MATCH_ALL,
+    GlobError,
+    at_any_depth,
+    escape,
+    require_within_limits,
+    split_patterns,
+)
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.agent_files import AGENT_PATHS, TOOL_FOLDERS, Role, place_of
 from memory_atlas.notes.collector import NoteCollector
@@ -103,8 +110,7 @@ def _scope(path: str, home: str, front_matter: FrontMatter) -> Scope:
         return Scope(folder=home)
     if globs:
         patterns = tuple(anchored(pattern, home) for pattern in globs)
-        for pattern in patterns:
-            compile_glob(pattern)  # Raises past the limits.
+        require_within_limits(patterns)
         return Scope(globs=patterns)
     place = place_of(path)
     is_on_request = front_matter.text("trigger") or modes.intersection(_ON_REQUEST)

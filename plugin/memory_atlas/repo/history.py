@@ -116,6 +116,10 @@ class History:
         self._first_ages = [0, *accumulate(stretch.stop - stretch.start for stretch in self._stretches)]
         self._commits: dict[int, Commit] = {}
         self._change = lru_cache(maxsize=65_536)(self._parse_change)
+        # Thousands of claims may ask about one large commit or folder.
+        self.changes_in = lru_cache(maxsize=16)(self._list_changes_in)
+        self.removal = lru_cache(maxsize=4096)(self._find_removal)
+        self.existed = lru_cache(maxsize=4096)(self._find_existed)
 
     def __len__(self) -> int:
         return self._first_ages[-1]
@@ -185,7 +189,7 @@ class History:
                         yield path, blob
                     break
 
-    def changes_in(self, commit: Commit, is_wanted: Callable[[str], bool] = bool) -> list[Change]:
+    def _list_changes_in(self, commit: Commit, is_wanted: Callable[[str], bool] = bool) -> list[Change]:
         """The changes that one commit made, to all paths or to those that are wanted."""
         index, position = self._locate(commit.age)
         log, _, _, hidden = self._stretches[index]
@@ -219,12 +223,17 @@ class History:
         change = self._change(found[0][0], found[0][1][0]) if found else None
         return None if change is None or change.status == "D" else change.new_blob
 
+    def _find_existed(self, path: str, age: int) -> bool:
+        """Whether a file or folder was there just after the commit of an age."""
+        files = (path, *self.snapshot.paths.under(path), *self.gone.under(path))
+        return any(self.blob_at(file, age) is not None for file in files)
+
     @cached_property
     def gone(self) -> PathIndex:
         """The files that history has and the snapshot does not. Their folders may still exist."""
         return self._find_gone()
 
-    def removal(self, path: str) -> Commit | None:
+    def _find_removal(self, path: str) -> Commit | None:
         """The commit that removed a file, or the last file of a folder. None if it is here or never was."""
         if path in self.snapshot.paths:
             return None

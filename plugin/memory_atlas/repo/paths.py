@@ -11,6 +11,7 @@ from itertools import islice
 from memory_atlas.core.globs import compile_glob
 
 _NEEDS_TIDYING = re.compile(r"/\.{0,2}/").search
+_MANY_NAMESAKES = 200
 
 
 def parent_of(path: str) -> str:
@@ -97,7 +98,10 @@ class PathIndex:
     def ending_in(self, suffix: str) -> list[str]:
         """The files and folders whose last segments are these."""
         tail = "/" + suffix
-        return [path for path in self.named(name_of(suffix)) if path == suffix or path.endswith(tail)]
+        namesakes = self.named(name_of(suffix))
+        if len(namesakes) > _MANY_NAMESAKES and "/" in suffix:
+            namesakes = self._by_last_two.get(_last_two(suffix), [])
+        return [path for path in namesakes if path == suffix or path.endswith(tail)]
 
     def matching(self, pattern: str, *, most: int | None = None) -> list[str]:
         """The files that a glob from the root matches. Raises `GlobError` past the limits."""
@@ -116,3 +120,16 @@ class PathIndex:
         for path in (*self.ordered, *sorted(self.folders - {""})):
             by_name[path.rpartition("/")[2]].append(path)
         return by_name
+
+    @cached_property
+    def _by_last_two(self) -> dict[str, list[str]]:
+        """The paths that have a common name, such as `index.ts`, by their last two segments."""
+        by_last_two = defaultdict(list)
+        for namesakes in self._by_name.values():
+            for path in namesakes if len(namesakes) > _MANY_NAMESAKES else ():
+                by_last_two[_last_two(path)].append(path)
+        return by_last_two
+
+
+def _last_two(path: str) -> str:
+    return "/".join(path.rsplit("/", 2)[-2:])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from memory_atlas.repo.paths import PathIndex
+
 BRACES = "{a,b,c}" * 6
 
 
@@ -41,3 +43,20 @@ def test_the_globs_of_a_note_share_one_limit(repo, filler, globs, limit):
     assert [finding.subject for finding in atlas.findings if finding.rule == "dead-reference"] == [
         "old/tax_*.py"
     ]
+
+
+def test_an_ending_is_found_among_hundreds_of_files_with_one_name():
+    paths = PathIndex(
+        [*(f"src/part{number}/index.ts" for number in range(300)), "part7/index.ts", "index.ts"]
+    )
+    assert paths.ending_in("part7/index.ts") == ["part7/index.ts", "src/part7/index.ts"]
+    assert paths.ending_in("src/part7/index.ts") == ["src/part7/index.ts"]
+    assert (paths.ending_in("art7/index.ts"), len(paths.ending_in("index.ts"))) == ([], 302)
+
+
+def test_the_globs_of_a_rule_share_one_limit(repo):
+    globs = "".join(f"  - 'src/{number}{BRACES}*.py'\n" for number in range(300))
+    repo.commit({".claude/rules/tests.md": f"---\npaths:\n{globs}---\nTest it.\n", "src/a.py": ""})
+    (finding,) = (finding for finding in repo.findings() if finding.note)
+    assert finding.rule == "unreadable-note"
+    assert "together expand to more than 1,000 patterns" in finding.message

@@ -1,10 +1,11 @@
 """The verdict on a command: it holds, its target was removed, or nothing defines it."""
 
 import contextlib
-import difflib
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from memory_atlas.claims.claim import Claim, Fault
@@ -12,7 +13,7 @@ from memory_atlas.claims.commands.command_lines import Command, find_commands
 from memory_atlas.claims.commands.empty_suites import TEST_TOOLS, TestRun, judge_test_run
 from memory_atlas.claims.commands.lookup import ManifestIndex
 from memory_atlas.claims.commands.rules import DEAD_COMMAND, UNRESOLVED_COMMAND
-from memory_atlas.claims.commands.runners import RUNNERS
+from memory_atlas.claims.commands.runners import RUNNERS, Runner
 from memory_atlas.claims.commands.undefined import severity_of_undefined, why_not_reported
 from memory_atlas.claims.cues import Cue, explain
 from memory_atlas.claims.kind import Candidate, ClaimKind, Codebase
@@ -23,6 +24,7 @@ from memory_atlas.notes.findings import Replace, suggest
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.history import Change
 from memory_atlas.repo.paths import is_within, name_of, parent_of
+from memory_atlas.text.similar import CloseMatches, letters_of
 
 _MAX_EARLIER_CHANGES = 200
 _OTHER_FILES_READ = re.compile(
@@ -40,6 +42,8 @@ class Commands(ClaimKind[Command | TestRun]):
     def __init__(self, code: Codebase) -> None:
         super().__init__(code)
         self._index = ManifestIndex(code)
+        self._defined = cache(self._list_defined)
+        self._added = cache(self._list_added)
 
     def find(self, note: Note) -> Iterator[Command | TestRun]:
         return find_commands(note.document)
@@ -133,8 +137,7 @@ class Commands(ClaimKind[Command | TestRun]):
             cause = f"no manifest defines the {noun}"
         else:
             cause = f"the repository has no manifest for `{command.tool}`"
-        names = {name for path in manifests for name in self._index.now(command.runner, path).definitions}
-        fix = _near_match(candidate, names, cutoff=0.75)
+        fix = _near_match(candidate, self._defined(command.runner, tuple(manifests)), cutoff=0.75)
         return Fault(
             rule=UNRESOLVED_COMMAND,
             severity=severity,
@@ -146,6 +149,21 @@ class Commands(ClaimKind[Command | TestRun]):
             now=manifests[0] if len(manifests) == 1 else None,
         )
 
+    def _list_defined(self, runner: Runner, manifests: tuple[str, ...]) -> CloseMatches:
+        return CloseMatches(
+            {name for path in manifests for name in self._index.now(runner, path).definitions}
+        )
+
+    def _list_added(self, runner: Runner, change: Change) -> tuple[CloseMatches, dict[str, CloseMatches]]:
+        """The targets that a manifest has gained since just before a change: all of them, and by their body."""
+        before = self._index.then(runner, change.path, change.old_blob).definitions
+        by_body = defaultdict(list)
+        for name, body in self._index.now(runner, change.path).definitions.items():
+            if name not in before:
+                by_body[repr(body)].append(name)  # A body may be a list or a table.
+        added = CloseMatches(name for names in by_body.values() for name in names)
+        return added, {body: CloseMatches(names) for body, names in by_body.items()}
+
     def _earlier_removal(self, command: Command, manifests: list[str]) -> Change | None:
         changes = _newest_first(change for path in manifests for change in self.code.history.changes_to(path))
         with contextlib.suppress(MissingVersionError):  # It only adds to the evidence.
@@ -155,10 +173,11 @@ class Commands(ClaimKind[Command | TestRun]):
     def _dead(self, candidate: Candidate[Command], change: Change) -> Fault:
         command, runner = candidate.mention, candidate.mention.runner
         before = self._index.then(runner, change.path, change.old_blob).definitions
-        now = self._index.now(runner, change.path).definitions
-        new = {name: body for name, body in now.items() if name not in before}
-        renamed = [name for name, body in new.items() if body and body == before.get(command.target)]
-        fix = _near_match(candidate, renamed, cutoff=0) or _near_match(candidate, new, cutoff=0.6)
+        added, by_body = self._added(runner, change)
+        renamed = by_body.get(repr(body)) if (body := before.get(command.target)) else None
+        fix = (renamed and _near_match(candidate, renamed, cutoff=0)) or _near_match(
+            candidate, added, cutoff=0.6
+        )
         fault = Fault(
             rule=DEAD_COMMAND,
             severity=runner.severity,
@@ -183,17 +202,15 @@ def _removal_evidence(change: Change) -> dict[str, str | None]:
     return {**change.commit.evidence, "manifest": change.path}
 
 
-def _near_match(candidate: Candidate[Command], names: Iterable[str], *, cutoff: float) -> Replace | None:
+def _near_match(candidate: Candidate[Command], names: CloseMatches, *, cutoff: float) -> Replace | None:
     """The command with another name as its target, if just one is close."""
     target = candidate.mention.target
-    close = difflib.get_close_matches(target, sorted(names), n=2, cutoff=cutoff)
-    exact = [name for name in close if _letters(name) == _letters(target)]  # `type-check` for `typecheck`.
+    close = names.find(target, cutoff=cutoff)
+    exact = [
+        name for name in close if letters_of(name) == letters_of(target)
+    ]  # `type-check` for `typecheck`.
     close = exact or close
     return suggest(candidate.written.removesuffix(target) + close[0]) if len(close) == 1 else None
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
 
 
 def _remedy(fix: Replace | None, otherwise: str) -> str:

@@ -12,7 +12,7 @@ from memory_atlas.claims.paths.mentions import PathMention
 from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.resolver import PathMatch, bare
 from memory_atlas.claims.paths.unresolved import UnresolvedPath
-from memory_atlas.repo.history import Commit, History
+from memory_atlas.repo.history import Commit
 from memory_atlas.repo.paths import is_within, name_of, relative_to
 
 _IMPORT_BEFORE = re.compile(r"""(?:\bfrom|\bimport|\brequire|\binclude|\bsource)[ (]{0,2}["']$""")
@@ -38,7 +38,7 @@ def removed_in_full(unresolved: UnresolvedPath, others: Sequence[str]) -> PathFa
         if not unresolved.path.endswith("/") or unresolved.code.moves.destination(match.path) in others:
             return None
     elif match.base != unresolved.now.area and any(
-        existed(history, other, removed.age + 1) for other in others
+        history.existed(other, removed.age + 1) for other in others
     ):
         return None
     return _fault(unresolved, match, removed)
@@ -160,7 +160,7 @@ def _is_proven(unresolved: UnresolvedPath, match: PathMatch, removed: Commit) ->
     ):
         return False
     is_loose = match.base is None or unresolved.is_one_name
-    if not any(existed(history, match.path, origin.commit.age + step) for step in (0, 1)):
+    if not any(history.existed(match.path, origin.commit.age + step) for step in (0, 1)):
         return not unresolved.cues and not is_loose  # The note named it before it was made.
     return not is_loose or not unresolved.cues & (Cue.EXAMPLE | Cue.GONE | Cue.OPTIONAL | Cue.ELSEWHERE)
 
@@ -203,9 +203,3 @@ def _is_data_in_code(unresolved: UnresolvedPath) -> bool:
     if mention.form is not Form.FENCE or mention.block.language in SHELLS:
         return False
     return before.endswith(("'", '"', "`")) and not _IMPORT_BEFORE.search(before[-12:])
-
-
-def existed(history: History, path: str, age: int) -> bool:
-    """Whether a file or folder was there just after the commit of an age."""
-    files = (path, *history.snapshot.paths.under(path), *history.gone.under(path))
-    return any(history.blob_at(file, age) is not None for file in files)
