@@ -3,13 +3,13 @@
 from typing import Any
 
 from memory_atlas.agents.claude_rules import rules_in
-from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
+from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.imports import ImportMention, Syntax, expand
 from memory_atlas.agents.records import Cause, Load, Size, When
 from memory_atlas.agents.scoped import Mode, RuleMatch, globs_of
 from memory_atlas.agents.trace import Agent, Step
 from memory_atlas.notes.agent_files import Role, agent_paths
-from memory_atlas.repo.paths import is_within
+from memory_atlas.repo.paths import inside, is_within
 from memory_atlas.repo.roles import words
 from memory_atlas.text.imports import find_imports
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
+from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.scoped import (
     Flaw,
     Mode,
@@ -19,7 +19,7 @@ from memory_atlas.agents.scoped import (
 )
 from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth
 from memory_atlas.notes.agent_files import Role, agent_paths
-from memory_atlas.repo.paths import is_within
+from memory_atlas.repo.paths import inside, is_within
 from memory_atlas.text.frontmatter import FrontMatter, read_yaml
 
 (_RULES,) = agent_paths(Role.RULE_FOLDER, "claude")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
+from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.records import Cause
 from memory_atlas.agents.trace import Agent, Step
 from memory_atlas.notes.settings import (
@@ -15,7 +15,7 @@ from memory_atlas.notes.settings import (
     codex_names,
     codex_settings,
 )
-from memory_atlas.repo.paths import parent_of
+from memory_atlas.repo.paths import inside, parent_of
 
 DEFAULT_CAP = 32_768
 

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from memory_atlas.agents.files import AgentFiles, inside, remembered
+from memory_atlas.agents.files import AgentFiles, remembered
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.agent_files import INSTRUCTION_NAMES
 from memory_atlas.notes.instructions import home_of
 from memory_atlas.notes.records import Note
 from memory_atlas.notes.rules import rule_home
-from memory_atlas.repo.paths import name_of
+from memory_atlas.repo.paths import inside, name_of
 
 _TOOL_NAMES = {name for name in INSTRUCTION_NAMES if not name.startswith("AGENTS.")}
 _LEAST_SHARED_LINES = 3

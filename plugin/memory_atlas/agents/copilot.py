@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
+from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.imports import ImportMention, Syntax, expand
 from memory_atlas.agents.records import Cause
 from memory_atlas.agents.scoped import (
@@ -23,7 +23,7 @@ from memory_atlas.agents.scoped import (
 from memory_atlas.agents.trace import Agent, Step
 from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth
 from memory_atlas.notes.agent_files import Role, agent_paths
-from memory_atlas.repo.paths import name_of
+from memory_atlas.repo.paths import inside, name_of
 from memory_atlas.text.imports import find_imports
 from memory_atlas.text.markdown import Document
 

@@ -1,12 +1,12 @@
 """Cursor: `.mdc` rules with front matter that is not YAML, and the other agents' instruction files."""
 
-from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
+from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.records import Cause
 from memory_atlas.agents.scoped import Flaw, Mode, RuleFile, RuleSet, patterns_in, unread_front_matter
 from memory_atlas.agents.trace import Agent, Step
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.ignore import IgnoreRules
-from memory_atlas.repo.paths import name_of
+from memory_atlas.repo.paths import inside, name_of
 
 CAP = 102_400
 

@@ -12,7 +12,7 @@ from memory_atlas.notes.generated import GeneratedNotes
 from memory_atlas.notes.records import Note, note_id
 from memory_atlas.notes.settings import json_settings
 from memory_atlas.repo.git import on_disk
-from memory_atlas.repo.paths import folders_above, join, name_of, parent_of
+from memory_atlas.repo.paths import folders_above, inside, join, name_of, parent_of
 from memory_atlas.repo.roles import MANIFESTS, foreign_role, is_code, is_in_manual, is_markdown
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.decoding import decode
@@ -39,11 +39,6 @@ def remembered(
         return result
 
     return cached
-
-
-def inside(folder: str, name: str) -> str:
-    """The path of a name in a folder."""
-    return f"{folder}/{name}" if folder else name
 
 
 def way_to(folder: str) -> list[str]:

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from memory_atlas.agents.files import AgentFiles, inside, remembered, way_to
+from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.imports import ImportMention, Syntax, expand
 from memory_atlas.agents.records import Cause
 from memory_atlas.agents.trace import Agent, Step
 from memory_atlas.notes.settings import GEMINI_SETTINGS, gemini_context, gemini_names
-from memory_atlas.repo.paths import join
+from memory_atlas.repo.paths import inside, join
 
 _IMPORT = re.compile(r"(?<![^ \t\n])@([A-Za-z./][^ \t\n]*)")
 # Backticks pair up across the whole file, with no regard for Markdown's blocks.

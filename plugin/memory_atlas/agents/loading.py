@@ -9,7 +9,7 @@ from memory_atlas.agents.claude import CLAUDE
 from memory_atlas.agents.codex import CODEX
 from memory_atlas.agents.copilot import COPILOT
 from memory_atlas.agents.cursor import CURSOR
-from memory_atlas.agents.files import AgentFiles, inside, way_to
+from memory_atlas.agents.files import AgentFiles, way_to
 from memory_atlas.agents.gemini import GEMINI
 from memory_atlas.agents.records import LoadedContext
 from memory_atlas.agents.survey import Survey
@@ -18,7 +18,7 @@ from memory_atlas.core.config import Config, nearest_choice
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.notes.agent_files import INSTRUCTION_NAMES, TOOL_FOLDERS
 from memory_atlas.notes.records import Note
-from memory_atlas.repo.paths import is_within, parent_of
+from memory_atlas.repo.paths import inside, is_within, parent_of
 from memory_atlas.repo.roles import foreign_role
 from memory_atlas.repo.snapshot import Snapshot
 

@@ -7,7 +7,6 @@ from functools import cache
 from memory_atlas.agents.claude import CLAUDE
 from memory_atlas.agents.codex import CODEX
 from memory_atlas.agents.copies import copy_of
-from memory_atlas.agents.files import inside
 from memory_atlas.agents.loading import AGENTS
 from memory_atlas.agents.records import Cause, Cut, Skip
 from memory_atlas.agents.survey import Survey
@@ -19,7 +18,7 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.agent_files import INSTRUCTION_FOLDERS, INSTRUCTION_NAMES, place_of
 from memory_atlas.notes.findings import Finding, Move, Rule, Unchecked
 from memory_atlas.notes.records import Note
-from memory_atlas.repo.paths import name_of, parent_of
+from memory_atlas.repo.paths import inside, name_of, parent_of
 
 TRUNCATED_NOTE = Rule(
     name="truncated-note",

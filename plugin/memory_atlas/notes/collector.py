@@ -8,7 +8,7 @@ from functools import cached_property
 from memory_atlas.core.config import Config
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.records import Note, Problem, Scope, SetAside, note_id
-from memory_atlas.repo.paths import PathIndex, folders_above, join, name_of, parent_of
+from memory_atlas.repo.paths import MAX_PATH, PathIndex, folders_above, join, name_of, parent_of
 from memory_atlas.repo.roles import MARKDOWN_EXTENSIONS, foreign_role
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.decoding import check_utf8, decode
@@ -16,7 +16,6 @@ from memory_atlas.text.markdown import Document
 
 MAX_NOTE_BYTES = 2 * 1024 * 1024
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
-_MAX_PATH = 4096
 _MAX_TITLE = 200
 _PLAIN_TITLE = re.compile(r"# +([\w ,./:'()-]+)\n")
 
@@ -144,10 +143,8 @@ class NoteCollector:
 
     def put(self, note: Note) -> None:
         """Add a note, or replace the one with its id."""
-        if any(len(path) > _MAX_PATH for path in (note.scope.folder or "", *note.scope.files)):
-            problem = Problem(
-                f"It is about a path of over {_MAX_PATH:,} characters.", "Correct its metadata."
-            )
+        if any(len(path) > MAX_PATH for path in (note.scope.folder or "", *note.scope.files)):
+            problem = Problem(f"It is about a path of over {MAX_PATH:,} characters.", "Correct its metadata.")
             note = replace(note, scope=Scope(), problem=problem)
         self.notes[note.id] = note
         if not note.external:

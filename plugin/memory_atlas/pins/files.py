@@ -1,7 +1,6 @@
 """Reading and writing pin files, which record the blob ids of the code that a note was verified against."""
 
 import json
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
@@ -19,6 +18,7 @@ from memory_atlas.pins.evidence import (
 )
 from memory_atlas.pins.fingerprints import fingerprint
 from memory_atlas.pins.working import OWN_FOLDER, PinnedFiles
+from memory_atlas.repo.git import OBJECT_ID
 from memory_atlas.repo.snapshot import Snapshot
 
 PINS_FOLDER = f"{OWN_FOLDER}/pins"
@@ -28,7 +28,6 @@ MAX_LISTED = 200
 
 _SUFFIX = ".json"
 _MAX_BYTES = 1024 * 1024
-_OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,7 +90,7 @@ def read_pin(snapshot: Snapshot, file: str) -> Pin:
         and isinstance(files, dict)
         and len(covers) <= MAX_GLOBS
         and all(isinstance(text, str) for text in (*covers, *files.values(), digest, commit))
-        and all(map(_OBJECT_ID.fullmatch, files.values()))
+        and all(map(OBJECT_ID.fullmatch, files.values()))
         and (files or (covers and digest) or declarations)
     ):
         raise FormatError("does not list files with their content ids")

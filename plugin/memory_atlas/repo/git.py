@@ -4,6 +4,7 @@ The one exception is `Git.run_as_user`, for the commands that commit.
 """
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
@@ -13,6 +14,8 @@ from pathlib import Path
 from memory_atlas.core.errors import GitError
 from memory_atlas.repo.objects import ObjectReader, Result
 from memory_atlas.text.secrets import mask
+
+OBJECT_ID = re.compile(r"[0-9a-f]{64}|[0-9a-f]{40}")
 
 _SETTINGS = (
     "core.quotepath=false",
@@ -92,11 +95,11 @@ class Git:
         is_of_another_repository = (index.parent / "HEAD").exists() and not index.parent.samefile(own_folder)
         return self if is_of_another_repository else Git(self.root, index)
 
-    def run(self, *arguments: str, stdin: bytes = b"", accept: tuple[int, ...] = (0,)) -> bytes:
-        """Git's output. Raises `GitError` for an exit code outside `accept`."""
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        """Git's output. Raises `GitError` if git fails."""
         process = self._start(arguments, stderr=subprocess.PIPE)
         output, complaint = process.communicate(stdin)
-        if process.returncode not in accept:
+        if process.returncode:
             lines = from_git(complaint).strip().splitlines() or [f"exit code {process.returncode}"]
             reason = next((line for line in lines if line.startswith("fatal:")), lines[0])
             raise GitError(f"`git {arguments[0]}` failed in {self.root} ({reason}). Try it there yourself.")
@@ -153,12 +156,6 @@ class Git:
         wanted = list(filter(self._may_have, dict.fromkeys(ids)))
         results = self._objects.map(function, list(map(str.encode, wanted)))
         return {key: result for key, result in zip(wanted, results, strict=True) if result is not None}
-
-    def read_at(self, revision: str, path: str) -> bytes | None:
-        """The bytes of the file or tree that a commit has at a path. None where there is none, or it is unknown."""
-        if self.is_partial or not path.isprintable():
-            return None
-        return self._objects.map(bytes, [to_git(f"{revision}:{path}")])[0]
 
     def _may_have(self, object_id: str) -> bool:
         return object_id.isalnum() and (self._present is None or object_id in self._present)

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memory_atlas.core.globs import MAX_LENGTH, Glob
-from memory_atlas.repo.paths import folders_above, name_of
+from memory_atlas.repo.paths import folders_above, inside, name_of
 
 # A line without the spaces at its end, unless a backslash keeps one.
 _PATTERN = re.compile(r"(?P<negation>!?+)(?P<glob>(?: *+(?:\\.|[^\\ ]))++) *+")
@@ -29,7 +29,7 @@ class IgnoreRules:
     """Tells whether git would ignore a path that need not exist."""
 
     def __init__(self, read: Callable[[str], str | None]) -> None:
-        self._patterns = cache(lambda folder: _parse(read(f"{folder}/.gitignore".lstrip("/")) or ""))
+        self._patterns = cache(lambda folder: _parse(read(inside(folder, ".gitignore")) or ""))
         self._matches = lru_cache(maxsize=4096)(self._match)
 
     def ignores(self, path: str) -> bool:
@@ -38,11 +38,11 @@ class IgnoreRules:
         if not path:
             return False
         # A pattern such as `out/*` leaves the folder itself alone, yet git will never hold it.
-        inside = f"{path}/_"
+        content = f"{path}/_"
         return (
-            any(self._matches(folder, is_folder=True) for folder in folders_above(inside) if folder)
+            any(self._matches(folder, is_folder=True) for folder in folders_above(content) if folder)
             or self._matches(path, is_folder=False)
-            or self._matches(inside, is_folder=False)
+            or self._matches(content, is_folder=False)
         )
 
     def _match(self, path: str, *, is_folder: bool) -> bool:

@@ -10,6 +10,9 @@ from itertools import islice
 
 from memory_atlas.core.globs import compile_glob
 
+MAX_PATH = 4096
+"""In characters. Linux opens no longer path, and listing its folders takes the square of its length."""
+
 _NEEDS_TIDYING = re.compile(r"/\.{0,2}/").search
 _MANY_NAMESAKES = 200
 
@@ -40,9 +43,14 @@ def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 
 
+def inside(folder: str, name: str) -> str:
+    """The path of a name in a folder."""
+    return f"{folder}/{name}" if folder else name
+
+
 def join(folder: str, relative: str) -> str | None:
     """Where a relative path leads from a folder, or None if it leaves the repository."""
-    path = f"{folder}/{relative}" if folder else relative
+    path = inside(folder, relative)
     if not _NEEDS_TIDYING(f"/{path}/"):
         return path
     path = posixpath.normpath(path)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from memory_atlas.core.errors import GitError
 from memory_atlas.repo.git import Git, from_git, on_disk, to_git
 from memory_atlas.repo.ignore import IgnoreRules
-from memory_atlas.repo.paths import PathIndex, folders_above, join, parent_of
+from memory_atlas.repo.paths import MAX_PATH, PathIndex, folders_above, join, parent_of
 from memory_atlas.text.decoding import decode
 from memory_atlas.text.secrets import mask
 
@@ -23,7 +23,6 @@ SUBMODULE = "160000"
 _REGULAR = "100644"
 _ABSENT = "000000"
 _MAX_LINK_HOPS = 40
-_MAX_PATH = 4096  # Linux opens no longer one, and listing its folders takes the square of its length.
 
 
 class Entry(NamedTuple):
@@ -90,7 +89,7 @@ class Snapshot:
         for _ in range(_MAX_LINK_HOPS):
             if path in self.paths and path not in self.symlinks:
                 return path
-            if len(path) > _MAX_PATH:
+            if len(path) > MAX_PATH:
                 return None
             link = next((step for step in (path, *folders_above(path)) if step in self.symlinks), None)
             target = None if link is None else self.link_target(link)

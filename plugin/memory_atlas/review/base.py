@@ -2,17 +2,15 @@
 
 import json
 import os
-import re
 import shlex
 from pathlib import Path
 
 from memory_atlas.core.errors import GitError
-from memory_atlas.repo.git import Git
+from memory_atlas.repo.git import OBJECT_ID, Git
 from memory_atlas.repo.snapshot import Snapshot
 
 AUTO = "auto"
 
-_COMMIT_ID = re.compile(r"[0-9a-f]{40,64}")
 _FULL_HISTORY = "in CI, set `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"
 # A merged-results pipeline sets the first, and its checkout includes the target's latest commits.
 _GITLAB_COMMITS = ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA")
@@ -56,7 +54,7 @@ def _being_merged(snapshot: Snapshot) -> list[str]:
     if not snapshot.is_working_tree or not snapshot.git.commit_id("MERGE_HEAD"):
         return []
     file = snapshot.git.git_path("--git-dir") / "MERGE_HEAD"  # Git itself gives only the first line.
-    return _COMMIT_ID.findall(file.read_text(encoding="ascii")) if file.is_file() else []
+    return OBJECT_ID.findall(file.read_text(encoding="ascii")) if file.is_file() else []
 
 
 def _remotes(git: Git) -> list[str]:
@@ -101,7 +99,7 @@ def _missing_base_remedy(git: Git, name: str, remote: str) -> str:
     if owner in remotes:
         source = [owner, f"{branch}:refs/remotes/{name}"]
     else:
-        source = [remote, name if _COMMIT_ID.fullmatch(name) else f"{name}:{name}"]
+        source = [remote, name if OBJECT_ID.fullmatch(name) else f"{name}:{name}"]
     deepen = ["--unshallow"] if git.is_shallow else []
     if not git.ask("check-ref-format", "--normalize", f"refs/heads/{name}"):  # Such as `HEAD~3`.
         return f"Run `git fetch --unshallow`; {_FULL_HISTORY}." if deepen else "Check its spelling."

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from memory_atlas.agents.files import inside
 from memory_atlas.agents.loading import AGENTS
 from memory_atlas.answers.budget import fit
 from memory_atlas.answers.hook.index import StoredIndex, StoredNote
@@ -17,6 +16,7 @@ from memory_atlas.atlas.scan import scan
 from memory_atlas.graph.model import ABOUT, Edge, EdgeType, Node
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.records import Note
+from memory_atlas.repo.paths import inside
 from memory_atlas.text.terminal import one_line
 
 _NOTE_TOKENS = 1_500

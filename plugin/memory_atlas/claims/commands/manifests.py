@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from memory_atlas.core.structured import read_json, read_toml
+from memory_atlas.repo.manifests.records import strings_in
 from memory_atlas.repo.paths import name_of
 from memory_atlas.text import jsonc
 from memory_atlas.text.frontmatter import read_yaml
@@ -141,7 +142,7 @@ def read_crate_name(path: str, text: str) -> Targets:
 
 @_structured
 def read_composer(path: str, data: Any) -> Targets:
-    aliases = (name for names in _table(data, "scripts-aliases").values() for name in _strings(names))
+    aliases = (name for names in _table(data, "scripts-aliases").values() for name in strings_in(names))
     return Targets(dict.fromkeys(aliases) | _table(data, "scripts"))
 
 
@@ -252,11 +253,7 @@ def _factors(texts: Iterable[str]) -> dict[str, object]:
 
 
 def _with_aliases(tasks: Mapping[str, Any], key: str) -> dict[str, object]:
-    return {name: task for task in tasks.values() for name in _strings(_table(task).get(key))} | dict(tasks)
-
-
-def _strings(value: object) -> list[str]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+    return {name: task for task in tasks.values() for name in strings_in(_table(task).get(key))} | dict(tasks)
 
 
 def _table(value: object, dotted_key: str = "") -> dict[str, Any]:

@@ -178,20 +178,22 @@ class Tool:
 
 
 _RUN = words("run run-script")
-_FILTER = words("--filter -F --workspace workspace")
+PACKAGE_OPTIONS = words("--filter -F --workspace workspace")
 _NODE_SUBCOMMANDS = words(
     """add audit bin cache config create dedupe deploy dlx doctor env exec fetch global help i import info init install
     licenses link list login logout ls node outdated pack patch plugin prune publish rebuild remove rm root set setup
     store uninstall unlink up update upgrade version view why x"""
 )
-_PNPM = Tool(NODE, _RUN, subcommands=_NODE_SUBCOMMANDS, packages=NODE_PACKAGE, package_options=_FILTER)
+_PNPM = Tool(
+    NODE, _RUN, subcommands=_NODE_SUBCOMMANDS, packages=NODE_PACKAGE, package_options=PACKAGE_OPTIONS
+)
 _GRADLE = Tool(GRADLE, takes_many=True, packages=GRADLE_MODULE)
 
 TOOLS = {
     "make": Tool(MAKE, takes_many=True),
     "just": Tool(JUST),
     "task": Tool(TASK, takes_many=True),
-    "npm": Tool(NODE, _RUN, needs_run=True, packages=NODE_PACKAGE, package_options=_FILTER | {"-w"}),
+    "npm": Tool(NODE, _RUN, needs_run=True, packages=NODE_PACKAGE, package_options=PACKAGE_OPTIONS | {"-w"}),
     "pnpm": _PNPM,
     "yarn": _PNPM,
     "bun": Tool(
@@ -199,7 +201,7 @@ TOOLS = {
         _RUN,
         subcommands=_NODE_SUBCOMMANDS | words("test build pm repl"),
         packages=NODE_PACKAGE,
-        package_options=_FILTER,
+        package_options=PACKAGE_OPTIONS,
     ),
     "deno": Tool(DENO, words("task"), needs_run=True),
     "turbo": Tool(
@@ -210,7 +212,7 @@ TOOLS = {
         ),
         takes_many=True,
         packages=NODE_PACKAGE,
-        package_options=_FILTER,
+        package_options=PACKAGE_OPTIONS,
     ),
     "nx": Tool(
         NX,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from memory_atlas.claims.commands.runners import PACKAGE_OPTIONS
 from memory_atlas.claims.commands.shell import Step, split_steps
 from memory_atlas.claims.paths.path_syntax import has_file_name
 from memory_atlas.claims.paths.resolver import Resolver, bare
@@ -25,7 +26,6 @@ _CHECKERS = words(
 _SUBCOMMANDS = words("test run check format watch install")
 _WRITERS = words("mkdir touch rm git gh echo curl wget tee ln new create init generate")
 _WRITES_NEXT = re.compile(r"\d?>>?|-[oO]|--(?:out|dest|target|report|log|save)[\w-]*")
-_PACKAGE_OPTIONS = words("--filter -F --workspace workspace")
 _FOLDER_OPTIONS = words("-C --dir --directory --prefix --cwd")
 _CD = re.compile(r"(?:^|&& |\$ )cd ([\w-]+)(?=\s|$)", re.MULTILINE)
 _PLAIN = re.compile(r"\w[\w.-]*")
@@ -118,7 +118,7 @@ def _in_step(step: Step) -> Iterator[tuple[int, Argument]]:
                 else usual
             )
         yield word.start, Argument(word.text, role, folder, package)
-        if previous in _PACKAGE_OPTIONS or (value and option in _PACKAGE_OPTIONS):
+        if previous in PACKAGE_OPTIONS or (value and option in PACKAGE_OPTIONS):
             package = value or word.text
         elif previous in _FOLDER_OPTIONS:
             folder = word.text

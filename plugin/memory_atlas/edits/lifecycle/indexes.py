@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from memory_atlas.edits.plan import Edit, read_for_edit
 from memory_atlas.notes.agents_remember.place import NOTES_FOLDER, MemoryFolder
-from memory_atlas.repo.paths import folders_above, is_within, name_of, parent_of
+from memory_atlas.repo.paths import folders_above, inside, is_within, name_of, parent_of
 from memory_atlas.repo.snapshot import Snapshot
 
 INDEX_FILE = "overview.index.json"
@@ -40,9 +40,9 @@ def plan_indexes(place: MemoryFolder, code: Snapshot, repository: str) -> list[E
     children = _by_nearest_route(sorted(routes - {""}, key=lambda route: (route.count("/"), route)), routes)
     wanted: dict[str, str | None] = {path: None for path in files if name_of(path) == INDEX_FILE}
     for route in routes:
-        overview = place.text(prefix + _inside(route, _OVERVIEW)) or ""
+        overview = place.text(prefix + inside(route, _OVERVIEW)) or ""
         index = _index(repository, route, overview, covered[route], children[route], counts[route])
-        wanted[_inside(route, INDEX_FILE)] = json.dumps(index, indent=2) + "\n"
+        wanted[inside(route, INDEX_FILE)] = json.dumps(index, indent=2) + "\n"
     located = {place.locate(prefix + path): text for path, text in sorted(wanted.items())}
     return [
         Edit(memory.root, path, read_for_edit(memory.root, path), None if text is None else text.encode())
@@ -58,12 +58,8 @@ def _by_nearest_route(paths: Iterable[str], routes: set[str]) -> dict[str, list[
     return groups
 
 
-def _inside(route: str, name: str) -> str:
-    return f"{route}/{name}" if route else name
-
-
 def _place_of(route: str) -> dict[str, str]:
-    return {"route": route, "overview": _inside(route, _OVERVIEW), "index": _inside(route, INDEX_FILE)}
+    return {"route": route, "overview": inside(route, _OVERVIEW), "index": inside(route, INDEX_FILE)}
 
 
 def _index(
@@ -80,7 +76,7 @@ def _index(
         "kind": "agents-remember-route-index",
         "repository": repository,
         **_place_of(route),
-        "sourceScope": [_inside(route, "**")],
+        "sourceScope": [inside(route, "**")],
         "childRoutes": [_place_of(child) for child in children],
         "coveredFiles": covered,
         "coverageCounts": {
@@ -95,7 +91,7 @@ def _index(
             "anchorHints": _distinct(anchors)[:_MAX_ANCHORS],
         },
         "fallback": {
-            "governingOverview": _inside(route, _OVERVIEW),
+            "governingOverview": inside(route, _OVERVIEW),
             "sidecarAbsence": "inferFromCoveredFiles",
         },
     }

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from memory_atlas.notes.agents_remember.place import MemoryFolder
 from memory_atlas.notes.agents_remember.tables import TableRow, Title, columns, outline
-from memory_atlas.repo.git import from_git
+from memory_atlas.repo.git import OBJECT_ID, from_git
 
 LEDGER_FILE = "memory.md"
 
 _MAX_LENGTH = 32_000_000
 _SCHEMAS = ("ar-memory-ledger/v1", "ar-memory-branch-ledger/v1")
 _OPENING = re.compile(r"^```json[ \t]+ar-memory-ledger[ \t]*$", re.MULTILINE)
-_COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _NEWEST = ("lastVerifiedCodeCommit", "lastMemoryContentCommit")
 _FIELDS = ("schema", "repoName", "baseCodeCommit", "baseMemoryCommit", *_NEWEST, "sortOrder")
 
@@ -117,7 +116,7 @@ def _read_rows(text: str) -> tuple[LedgerRow, ...]:
     rows = []
     for row in _table_rows(text):
         cells = [cell.text for cell in row.cells]
-        if len(cells) != 2 or not all(map(_COMMIT_ID.fullmatch, cells)):
+        if len(cells) != 2 or not all(map(OBJECT_ID.fullmatch, cells)):
             line = text.count("\n", 0, row.start) + 1
             raise _MalformedError(f"line {line} is not a pair of full commit ids")
         rows.append(LedgerRow(*cells))
@@ -132,5 +131,5 @@ def _from_trailers(place: MemoryFolder) -> Ledger:
     layout = "--format=%H %(trailers:key=Code-Commit,valueonly,separator=%x20)"
     log = from_git(snapshot.git.run("log", layout, snapshot.commit, "--")) if snapshot.commit else ""
     commits = (line.split() for line in log.split("\n"))
-    rows = tuple(LedgerRow(code, ids[0]) for ids in commits for code in ids[1:] if _COMMIT_ID.fullmatch(code))
+    rows = tuple(LedgerRow(code, ids[0]) for ids in commits for code in ids[1:] if OBJECT_ID.fullmatch(code))
     return Ledger(rows, None if rows else "is missing: no memory commit has a `Code-Commit` trailer")
