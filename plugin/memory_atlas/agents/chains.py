@@ -7,7 +7,7 @@ from typing import TypeVar
 from memory_atlas.agents.files import AgentFiles
 from memory_atlas.agents.scoped import Mode
 from memory_atlas.agents.survey import Survey
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 
 _T = TypeVar("_T")
 
@@ -34,7 +34,7 @@ def build_chains(files: AgentFiles, surveys: Iterable[Survey]) -> ChainNode:
     """The tree of the chains of all surveyed agents."""
     top = ChainNode()
     for survey in surveys:
-        ends: dict[Step | None, ChainNode] = {None: top}
+        ends: dict[LoadStep | None, ChainNode] = {None: top}
         for step in survey.steps:
             link = ends[step.before]
             for load in step.loads:

@@ -7,7 +7,7 @@ from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.imports import ImportMention, Syntax, expand
 from memory_atlas.agents.records import Cause, Load, Size, When
 from memory_atlas.agents.scoped import Mode, RuleMatch, globs_of
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.paths import inside, is_within
 from memory_atlas.repo.roles import words
@@ -29,7 +29,7 @@ _IMPORTED_TYPES = words(
 _REFUSED_TYPES = words(".markdown .mdx .mdc .mdown .jsonc .prisma .tf .example .mod")
 
 
-def _launch(step: Step) -> None:
+def _launch(step: LoadStep) -> None:
     way = way_to(step.cwd)
     if own := [path for folder in way for path in _own_files(step, folder)]:
         step.marks[_BLOCKER] = own[0]
@@ -40,7 +40,7 @@ def _launch(step: Step) -> None:
         _enter(step, folder)
 
 
-def _enter(step: Step, folder: str) -> None:
+def _enter(step: LoadStep, folder: str) -> None:
     files, rules = step.files, rules_in(step.files, folder)
     for name in _OWN_NAMES:
         if name != _LOCAL_NAME or step.when is When.TOUCH:
@@ -62,7 +62,7 @@ def _enter(step: Step, folder: str) -> None:
             step.skip(path, Cause.SHADOWED, reason, by=blocker)
 
 
-def _own_files(step: Step, folder: str) -> list[str]:
+def _own_files(step: LoadStep, folder: str) -> list[str]:
     """The files that switch off the fallback. One that is blank or excluded does not."""
     files = step.files
     paths = (inside(folder, name) for name in _OWN_NAMES)
@@ -72,7 +72,7 @@ def _own_files(step: Step, folder: str) -> list[str]:
     return [path for path in present if not _is_excluded(step, path)]
 
 
-def _read(step: Step, path: str, **details: Any) -> None:
+def _read(step: LoadStep, path: str, **details: Any) -> None:
     files = step.files
     if not (real := step.find(path)):
         return
@@ -89,11 +89,11 @@ def _read(step: Step, path: str, **details: Any) -> None:
         expand(step, step.load(path, real, size=_measure(files, real), **details), _IMPORTS)
 
 
-def _load_rule(step: Step, match: RuleMatch) -> None:
+def _load_rule(step: LoadStep, match: RuleMatch) -> None:
     _read(step, match.rule.path, glob=match.pattern)
 
 
-def _is_excluded(step: Step, path: str) -> bool:
+def _is_excluded(step: LoadStep, path: str) -> bool:
     patterns = (step.files.settings(inside(step.cwd, _SETTINGS)) or {}).get("claudeMdExcludes")
     if not isinstance(patterns, list):
         return False

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.records import Cause
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.notes.settings import (
     CAP_KEY,
     CODEX_NAMES,
@@ -30,7 +30,7 @@ class _Settings(NamedTuple):
     is_broken: bool = False
 
 
-def _launch(step: Step) -> None:
+def _launch(step: LoadStep) -> None:
     files, way = step.files, way_to(step.cwd)
     top = max(at for at, folder in enumerate(way) if files.is_repository(folder))
     settings = _settings(files, step.cwd)
@@ -51,7 +51,7 @@ def _launch(step: Step) -> None:
         _spend(step, chosen, settings.cap)
 
 
-def _choose(step: Step, folder: str, names: tuple[str, ...]) -> str | None:
+def _choose(step: LoadStep, folder: str, names: tuple[str, ...]) -> str | None:
     """The one file that a folder gives. The choice is made by name, before anything is read."""
     files = step.files
     paths = [inside(folder, name) for name in names]
@@ -61,7 +61,7 @@ def _choose(step: Step, folder: str, names: tuple[str, ...]) -> str | None:
     return present[0] if present else None
 
 
-def _spend(step: Step, chosen: list[str], cap: int) -> None:
+def _spend(step: LoadStep, chosen: list[str], cap: int) -> None:
     remaining = cap
     for path in chosen:
         if not (real := step.files.real(path)):
@@ -83,7 +83,7 @@ def _has_text(data: bytes) -> bool:
     return bool(_NOT_BLANK.search(data.decode("utf-8", "replace")))
 
 
-def _enter(step: Step, folder: str) -> None:
+def _enter(step: LoadStep, folder: str) -> None:
     paths = (inside(folder, name) for name in _settings(step.files, folder).names)
     if path := next(filter(step.files.real, paths), None):
         step.skip(path, Cause.BELOW_START, f"Codex loads it only when started in `{folder}` or below.")

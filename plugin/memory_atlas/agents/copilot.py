@@ -20,7 +20,7 @@ from memory_atlas.agents.scoped import (
     patterns_in,
     unread_front_matter,
 )
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.paths import inside, name_of
@@ -63,7 +63,7 @@ def _has_outer_slash(pattern: str) -> bool:
     return pattern != pattern.strip("/")
 
 
-def _launch(step: Step) -> None:
+def _launch(step: LoadStep) -> None:
     way = way_to(step.cwd)
     if nested := next(filter(step.files.is_repository, way[1:]), None):
         for path in filter(step.files.real, (inside(folder, name) for folder in way for name in _NAMES)):
@@ -80,18 +80,18 @@ def _launch(step: Step) -> None:
             _add_rules(step, folder)
 
 
-def _enter(step: Step, folder: str) -> None:
+def _enter(step: LoadStep, folder: str) -> None:
     for name in _NAMES:
         _read(step, inside(folder, name))
     _add_rules(step, folder)
 
 
-def _add_rules(step: Step, folder: str) -> None:
+def _add_rules(step: LoadStep, folder: str) -> None:
     for rule in step.always_on(_rules(step.files, folder)):
         step.load(rule.path, step.files.real(rule.path) or rule.path)
 
 
-def _read(step: Step, name: str) -> None:
+def _read(step: LoadStep, name: str) -> None:
     path = step.files.in_any_case(name)
     if not (real := step.find(path)):
         return

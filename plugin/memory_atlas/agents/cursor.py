@@ -3,7 +3,7 @@
 from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.records import Cause
 from memory_atlas.agents.scoped import Flaw, Mode, RuleFile, RuleSet, patterns_in, unread_front_matter
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.ignore import IgnoreRules
 from memory_atlas.repo.paths import inside, name_of
@@ -16,7 +16,7 @@ _NAMES = agent_paths(Role.INSTRUCTIONS, "cursor")
 (_IGNORE,) = agent_paths(Role.SETTINGS, "cursor")
 
 
-def _launch(step: Step) -> None:
+def _launch(step: LoadStep) -> None:
     way = way_to(step.cwd)
     legacy = inside(next(filter(step.files.is_repository, reversed(way))), _LEGACY)
     if real := step.find(legacy):
@@ -25,14 +25,14 @@ def _launch(step: Step) -> None:
         _enter(step, folder)
 
 
-def _enter(step: Step, folder: str) -> None:
+def _enter(step: LoadStep, folder: str) -> None:
     for rule in step.always_on(_rules(step.files, folder)):
         step.load(rule.path, step.files.real(rule.path) or rule.path)
     for name in _NAMES:
         _read(step, inside(folder, name))
 
 
-def _read(step: Step, path: str) -> None:
+def _read(step: LoadStep, path: str) -> None:
     if not (real := step.find(path)):
         return
     data = step.files.data(real)

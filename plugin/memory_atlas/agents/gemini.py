@@ -9,7 +9,7 @@ from typing import Any
 from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.imports import ImportMention, Syntax, expand
 from memory_atlas.agents.records import Cause
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.notes.settings import GEMINI_SETTINGS, gemini_context, gemini_names
 from memory_atlas.repo.paths import inside, join
 
@@ -18,7 +18,7 @@ _IMPORT = re.compile(r"(?<![^ \t\n])@([A-Za-z./][^ \t\n]*)")
 _CODE = re.compile(r"(`{1,8}).*?\1", re.DOTALL)
 
 
-def _launch(step: Step) -> None:
+def _launch(step: LoadStep) -> None:
     files, way = step.files, way_to(step.cwd)
     settings = inside(step.cwd, GEMINI_SETTINGS)
     if files.settings(settings) is None:
@@ -34,16 +34,16 @@ def _launch(step: Step) -> None:
         _read(step, path)
 
 
-def _enter(step: Step, folder: str) -> None:
+def _enter(step: LoadStep, folder: str) -> None:
     for path in _candidates(step, folder):
         _read(step, path)
 
 
-def _candidates(step: Step, folder: str) -> list[str]:
+def _candidates(step: LoadStep, folder: str) -> list[str]:
     return [path for name in _names(step.files, step.cwd) if (path := join(folder, name))]
 
 
-def _read(step: Step, path: str) -> None:
+def _read(step: LoadStep, path: str) -> None:
     real = step.find(path)
     if not real or step.is_repeat(path, ("gemini", real)):
         return

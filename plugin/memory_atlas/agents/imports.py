@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memory_atlas.agents.files import AgentFiles
 from memory_atlas.agents.records import Cause, Load, Size
-from memory_atlas.agents.trace import Step
+from memory_atlas.agents.trace import LoadStep
 from memory_atlas.repo.paths import extension_of, is_within, join, parent_of
 from memory_atlas.repo.roles import MARKDOWN_EXTENSIONS, words
 from memory_atlas.text.imports import import_path
@@ -55,7 +55,7 @@ def names_a_file(written: str) -> bool:
     return extension_of(path) in _DOCUMENTS and path[:1] not in ("/", '"', "'")
 
 
-def expand(step: Step, top: Load, syntax: Syntax) -> None:
+def expand(step: LoadStep, top: Load, syntax: Syntax) -> None:
     """Load all that a file imports, depth first."""
     if not syntax.find(step.files, top.real):
         return
@@ -69,7 +69,7 @@ def expand(step: Step, top: Load, syntax: Syntax) -> None:
 
 @dataclass
 class _Expansion:
-    step: Step
+    step: LoadStep
     syntax: Syntax
     allowance: int = MAX_IMPORTS
 

@@ -13,7 +13,7 @@ from memory_atlas.agents.files import AgentFiles, way_to
 from memory_atlas.agents.gemini import GEMINI
 from memory_atlas.agents.records import LoadedContext
 from memory_atlas.agents.survey import Survey
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.core.config import Config, nearest_choice
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.notes.agent_files import INSTRUCTION_NAMES, TOOL_FOLDERS
@@ -44,7 +44,7 @@ class Loading:
         self.config = config
         self.notes = notes
         self.files = AgentFiles(snapshot, notes, local=local)
-        self._steps: dict[tuple[str, str, str | None], Step] = {}
+        self._steps: dict[tuple[str, str, str | None], LoadStep] = {}
         self._contexts: dict[object, LoadedContext] = {}
         self._surveys: dict[str, Survey] = {}
 
@@ -72,16 +72,16 @@ class Loading:
         matches = tuple(match for rules in rule_sets for match in rules.matches(touched))
         key = (id(end), matches)
         if key not in self._contexts:
-            last = Step(self.files, cwd, end)
+            last = LoadStep(self.files, cwd, end)
             for match in matches:
                 agent.load_rule(last, match)
             self._contexts[key] = last.context()
         return self._contexts[key]
 
-    def step_at(self, agent: Agent, folder: str, cwd: str = "") -> Step:
+    def step_at(self, agent: Agent, folder: str, cwd: str = "") -> LoadStep:
         """The last step that adds anything on an agent's way to a folder, scoped rules aside."""
         if (agent.name, cwd, None) not in self._steps:
-            launch = self._steps[agent.name, cwd, None] = Step(self.files, cwd)
+            launch = self._steps[agent.name, cwd, None] = LoadStep(self.files, cwd)
             agent.launch(launch)
         step = self._steps[agent.name, cwd, None]
         for entered in way_to(folder) if agent.looks_beside or is_within(folder, cwd) else ():
@@ -89,7 +89,7 @@ class Loading:
                 continue
             key = (agent.name, cwd, entered)
             if key not in self._steps:
-                following = Step(self.files, cwd, step)
+                following = LoadStep(self.files, cwd, step)
                 agent.enter(following, entered)
                 self._steps[key] = following or step
             step = self._steps[key]

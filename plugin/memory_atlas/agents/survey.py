@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memory_atlas.agents.files import AgentFiles
 from memory_atlas.agents.records import Cause, Load, Skip, When
 from memory_atlas.agents.scoped import Mode, RuleSet
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.notes.agent_files import INSTRUCTION_FOLDERS, TOOL_FOLDERS, Role, agent_paths
 from memory_atlas.repo.paths import name_of, parent_of
 
@@ -27,7 +27,9 @@ class FirstLoad(NamedTuple):
 class Survey:
     """One agent's loads and skips, gathered over every folder that holds an agent's file."""
 
-    def __init__(self, agent: Agent, files: AgentFiles, ends: Sequence[Step], starts: Sequence[Step]) -> None:
+    def __init__(
+        self, agent: Agent, files: AgentFiles, ends: Sequence[LoadStep], starts: Sequence[LoadStep]
+    ) -> None:
         """`ends` begin with a launch at the root. `starts` are launches in other folders."""
         self.agent = agent
         self.steps = list({id(step): step for end in (*ends, *starts) for step in end.so_far()}.values())

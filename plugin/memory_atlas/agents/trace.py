@@ -13,10 +13,10 @@ from memory_atlas.text.decoding import decode
 _ABOUT_A_NAME = (Cause.MISSING, Cause.PUNCTUATION, Cause.CYCLE, Cause.DUPLICATE)
 
 
-class Step:
+class LoadStep:
     """What one step adds. Folders share the steps of those above them, which keeps a large tree cheap."""
 
-    def __init__(self, files: AgentFiles, cwd: str, before: "Step | None" = None) -> None:
+    def __init__(self, files: AgentFiles, cwd: str, before: "LoadStep | None" = None) -> None:
         self.files = files
         self.cwd = cwd
         self.before = before
@@ -33,7 +33,7 @@ class Step:
     def __bool__(self) -> bool:
         return bool(self.loads or self.skips or self.remarks or self.rule_sets or self.marks)
 
-    def so_far(self) -> list["Step"]:
+    def so_far(self) -> list["LoadStep"]:
         """Every step from the launch to this one."""
         steps = [self]
         while (before := steps[-1].before) is not None:
@@ -42,7 +42,7 @@ class Step:
 
     def recall(self, key: Hashable) -> str | None:
         """What this step or an earlier one recorded under a key."""
-        step: Step | None = self
+        step: LoadStep | None = self
         while step is not None and key not in step.marks:
             step = step.before
         return None if step is None else step.marks[key]
@@ -125,7 +125,7 @@ class Step:
         return skip.cause not in _ABOUT_A_NAME and self.recall(self.files.real(skip.path)) is not None
 
 
-def load_rule(step: Step, match: RuleMatch) -> None:
+def load_rule(step: LoadStep, match: RuleMatch) -> None:
     """Load a scoped rule that a touched path switches on."""
     if real := step.files.real(match.rule.path):
         step.load(match.rule.path, real, glob=match.pattern, unknown=doubt_about(match))
@@ -148,10 +148,10 @@ class Agent:
     """Whether the order of its files is known."""
     signs: tuple[str, ...]
     """The files and folders that show a team to use it, by the end of their path."""
-    launch: Callable[[Step], None]
-    enter: Callable[[Step, str], None]
+    launch: Callable[[LoadStep], None]
+    enter: Callable[[LoadStep, str], None]
     """Adds what one folder gives when the agent touches a file under it."""
-    load_rule: Callable[[Step, RuleMatch], None] = load_rule
+    load_rule: Callable[[LoadStep, RuleMatch], None] = load_rule
     names: Callable[[AgentFiles], list[str]] = lambda _: []
     """The further file names that the repository's settings make it read."""
     variant: str = ""

@@ -10,7 +10,7 @@ from memory_atlas.checks.orphans import removal_evidence
 from memory_atlas.core.vocabulary import Category, Kind, Severity, State, counted
 from memory_atlas.core.workers import map_in_workers
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.agents_remember.citations import Citation, Excerpt, read_citations
+from memory_atlas.notes.agents_remember.citations import Citation, CitedLines, read_citations
 from memory_atlas.notes.agents_remember.header import read_header, source_path
 from memory_atlas.notes.agents_remember.root import MemoryRoot
 from memory_atlas.notes.agents_remember.tables import Cell
@@ -55,7 +55,7 @@ def check(project: Project) -> Iterator[Finding]:
         yield from findings
 
 
-def _cited_path(project: Project, memory: MemoryRoot, note: Note, excerpt: Excerpt) -> str | None:
+def _cited_path(project: Project, memory: MemoryRoot, note: Note, excerpt: CitedLines) -> str | None:
     """The file of this repository that is cited, or None where it is something else."""
     if excerpt.path is None:
         return note.scope.files[0] if note.kind is Kind.FILE_NOTE and note.scope.files else None
@@ -102,7 +102,7 @@ def _holds(text: str, anchor: str) -> bool:
     return " ".join(anchor.removesuffix("()").split()) in " ".join(text.split())
 
 
-def _lost_file(project: Project, note: Note, excerpt: Excerpt, path: str) -> Iterator[Finding]:
+def _lost_file(project: Project, note: Note, excerpt: CitedLines, path: str) -> Iterator[Finding]:
     snapshot, removal = project.snapshot, project.history.removal(path)
     # With no lines and no past, the cell may be prose or a path in short.
     is_claim = removal or (excerpt.lines and not snapshot.paths.ending_in(path))

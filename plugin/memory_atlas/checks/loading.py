@@ -10,7 +10,7 @@ from memory_atlas.agents.copies import copy_of
 from memory_atlas.agents.loading import AGENTS
 from memory_atlas.agents.records import Cause, Cut, Skip
 from memory_atlas.agents.survey import Survey
-from memory_atlas.agents.trace import Agent, Step
+from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.checks.root_instructions import missing_root_instructions
 from memory_atlas.checks.symlinks import BROKEN_SYMLINK, broken_symlinks, flattened_target
 from memory_atlas.core.vocabulary import Category, Kind, Severity, counted
@@ -77,7 +77,7 @@ def check(project: Project) -> Iterator[Finding | Unchecked]:
         yield from _unloaded(project)
 
 
-def _truncation(project: Project, agent: Agent, step: Step) -> Finding | None:
+def _truncation(project: Project, agent: Agent, step: LoadStep) -> Finding | None:
     """The first file that a step cuts or drops, which is the cause of any later ones."""
     files = project.loading.files
     where = f"Started in `{step.cwd}`, " if step.cwd else ""

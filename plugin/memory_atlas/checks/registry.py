@@ -30,7 +30,7 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.findings import Finding, Rule, Unchecked
 
 
-class Family(Protocol):
+class RuleFamily(Protocol):
     """A module of related rules."""
 
     @property
@@ -39,7 +39,7 @@ class Family(Protocol):
     def check(self, project: Project, /) -> Iterable[Finding | Unchecked]: ...
 
 
-FAMILIES: tuple[Family, ...] = (
+FAMILIES: tuple[RuleFamily, ...] = (
     missing,
     orphans,
     claims,

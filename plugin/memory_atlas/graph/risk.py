@@ -10,7 +10,7 @@ from memory_atlas.claims.commands import Commands, definition_of
 from memory_atlas.claims.names import Names
 from memory_atlas.claims.names.present import Present
 from memory_atlas.claims.note_scope import max_severity, why_unchecked
-from memory_atlas.claims.packages.index import Declared
+from memory_atlas.claims.packages.index import DeclaredPackages
 from memory_atlas.claims.paths.kind import Paths
 from memory_atlas.claims.snippets import Snippets
 from memory_atlas.claims.versions import Versions
@@ -162,7 +162,7 @@ class _EditedFile:
     def _version_change(self, claim: Claim, note: Note, *, holds: bool) -> str | None:
         if not is_manifest(self.path):
             return None
-        old, new = (Declared({self.path: read_manifest(self.path, text)}) for text in self._texts)
+        old, new = (DeclaredPackages({self.path: read_manifest(self.path, text)}) for text in self._texts)
         mentions = find_versions(note.document, old.by_key.__contains__)
         mention = next((item for item in mentions if item.start == claim.start), None)
         if mention is None or mention.is_minimum:  # A later version still meets a minimum.

@@ -9,7 +9,7 @@ _IMPORT = re.compile(r"(?<![^\s(])@((?:\\ |[^\s\\])+)")
 _TRAILING = ".,:;!?)]*_\"'"
 
 
-class Import(NamedTuple):
+class NoteImport(NamedTuple):
     """The text after an `@`, in which `\\ ` stands for a space, and the offset at which it starts."""
 
     written: str
@@ -18,10 +18,10 @@ class Import(NamedTuple):
     in_html: bool = False
 
 
-def find_imports(document: Document) -> list[Import]:
+def find_imports(document: Document) -> list[NoteImport]:
     """Each `@path` outside code."""
     return [
-        Import(
+        NoteImport(
             match[1],
             span.start + match.start(1),
             span.text.endswith("(", 0, match.start()),

@@ -10,7 +10,7 @@ from memory_atlas.claims.code_search import code_search
 from memory_atlas.claims.names import Names
 from memory_atlas.claims.names.declared import seems_to_declare
 from memory_atlas.claims.names.mentions import is_distinctive, is_key
-from memory_atlas.claims.names.present import is_aside
+from memory_atlas.claims.names.present import is_test_or_example
 from memory_atlas.claims.origins import MissingVersionError
 from memory_atlas.claims.paths.kind import Paths
 from memory_atlas.graph.project import Project
@@ -100,7 +100,7 @@ class PlaceFinder:
         holders = [path for path in self._holders.get(name, ()) if self._is_code(path)]
         likely = [path for path in named_files if path in holders]
         if not likely and len(holders) <= _MAX_HOLDERS:
-            holders = [path for path in holders if not is_aside(path)] or holders
+            holders = [path for path in holders if not is_test_or_example(path)] or holders
             likely = [path for path in holders if seems_to_declare(self._search.read(path), name)]
             likely = likely or holders
         return self._within(likely[0], name) if 0 < len(likely) <= _FEW_HOLDERS else None

@@ -11,7 +11,7 @@ from typing import Any
 from memory_atlas.claims.claim import Claim, Fault
 from memory_atlas.claims.commands.command_lines import Command, find_commands
 from memory_atlas.claims.commands.empty_suites import TEST_TOOLS, TestRun, judge_test_run
-from memory_atlas.claims.commands.lookup import ManifestIndex
+from memory_atlas.claims.commands.lookup import RunnerManifests
 from memory_atlas.claims.commands.rules import DEAD_COMMAND, UNRESOLVED_COMMAND
 from memory_atlas.claims.commands.runners import RUNNERS, Runner
 from memory_atlas.claims.commands.undefined import severity_of_undefined, why_not_reported
@@ -41,7 +41,7 @@ class Commands(ClaimKind[Command | TestRun]):
 
     def __init__(self, code: Codebase) -> None:
         super().__init__(code)
-        self._index = ManifestIndex(code)
+        self._index = RunnerManifests(code)
         self._defined = cache(self._list_defined)
         self._added = cache(self._list_added)
 

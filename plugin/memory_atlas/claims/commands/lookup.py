@@ -22,7 +22,7 @@ _WRITES_MAKEFILES = re.compile(
 )
 
 
-class ManifestIndex:
+class RunnerManifests:
     """The manifests of every runner. Each is listed and read on first use."""
 
     def __init__(self, code: Codebase) -> None:

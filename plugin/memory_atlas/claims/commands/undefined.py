@@ -3,7 +3,7 @@
 import re
 
 from memory_atlas.claims.commands.command_lines import Command
-from memory_atlas.claims.commands.lookup import ManifestIndex
+from memory_atlas.claims.commands.lookup import RunnerManifests
 from memory_atlas.claims.commands.runners import CRATE, GRADLE_MODULE, JUST, MAKE, NODE, NODE_PACKAGE
 from memory_atlas.claims.cues import Cue, explain
 from memory_atlas.claims.kind import Candidate
@@ -23,7 +23,7 @@ _USUAL_SCRIPT = re.compile(
 )
 
 
-def why_not_reported(candidate: Candidate[Command], index: ManifestIndex) -> str | None:
+def why_not_reported(candidate: Candidate[Command], index: RunnerManifests) -> str | None:
     """A harmless reading of a command whose target is not defined, if it has one."""
     command, snapshot = candidate.mention, candidate.code.snapshot
     runner, target = command.runner, command.target
@@ -56,7 +56,7 @@ def why_not_reported(candidate: Candidate[Command], index: ManifestIndex) -> str
 
 
 def severity_of_undefined(
-    candidate: Candidate[Command], index: ManifestIndex, manifests: list[str], *, was_removed: bool
+    candidate: Candidate[Command], index: RunnerManifests, manifests: list[str], *, was_removed: bool
 ) -> Severity | None:
     """By the evidence, or None if that is too weak. `manifests` are those that could have defined it."""
     command, note = candidate.mention, candidate.note

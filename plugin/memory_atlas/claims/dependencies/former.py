@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 
 from memory_atlas.claims.kind import Codebase
 from memory_atlas.claims.origins import MissingVersionError
-from memory_atlas.claims.packages.index import Declaration, depth_of, governs, manifest_index
+from memory_atlas.claims.packages.index import DeclaredRequirement, depth_of, governs, manifest_index
 from memory_atlas.claims.packages.names import keys_of
 from memory_atlas.repo.history import Change, History
 from memory_atlas.repo.manifests import Ecosystem, RequirementRole, manifests_in, read_manifest
@@ -30,7 +30,7 @@ _VERSION_SUFFIX = re.compile(r":[\d$].*|:$|\.git$")
 _SUSPECTS: WeakKeyDictionary[Snapshot, dict[str, list[Change]]] = WeakKeyDictionary()
 
 
-class Departure(NamedTuple):
+class PackageRemoval(NamedTuple):
     """The change that took a package out of a manifest."""
 
     package: str
@@ -46,12 +46,12 @@ class FormerDependencies:
         self.package = cache(self._find_package)
         """For a key that no manifest holds now, the name that one had. None if none is known to have."""
 
-    def departure(self, key: str) -> Departure | None:
+    def departure(self, key: str) -> PackageRemoval | None:
         """How a package left the last manifest that had it, along this line of history."""
         found = filter(None, (self._departure_from(sample, key) for sample in self._suspects.get(key, ())))
         return min(found, key=lambda item: item.change.commit.age, default=None)
 
-    def _departure_from(self, sample: Change, key: str) -> Departure | None:
+    def _departure_from(self, sample: Change, key: str) -> PackageRemoval | None:
         def had(change: Change) -> bool:
             return key in self._packages(change.path, change.old_blob)
 
@@ -63,7 +63,7 @@ class FormerDependencies:
         if last is None:
             return None
         change = changes[bisect_left(changes, True, hi=last, key=had)]
-        return Departure(self._packages(change.path, change.old_blob)[key], change)
+        return PackageRemoval(self._packages(change.path, change.old_blob)[key], change)
 
     def _find_package(self, key: str) -> str | None:
         names = (self._packages(item.path, item.old_blob).get(key) for item in self._suspects.get(key, ()))
@@ -73,7 +73,11 @@ class FormerDependencies:
         """The dependencies in one version of a manifest, by each of their keys."""
         manifest = read_manifest(path, self._code.text_history.text(blob))
         direct = (item for item in manifest.requirements if item.role is RequirementRole.DEPENDENCY)
-        return {key: item.name for item in direct for key in Declaration(path, manifest.ecosystem, item).keys}
+        return {
+            key: item.name
+            for item in direct
+            for key in DeclaredRequirement(path, manifest.ecosystem, item).keys
+        }
 
     @cached_property
     def _suspects(self) -> dict[str, list[Change]]:

@@ -9,12 +9,12 @@ from functools import cache, cached_property
 
 from memory_atlas.claims.claim import Claim, Fault, Verdict
 from memory_atlas.claims.cues import Cue, explain, may_hide_a_cue, sentence_around
-from memory_atlas.claims.dependencies.former import Departure, FormerDependencies
+from memory_atlas.claims.dependencies.former import FormerDependencies, PackageRemoval
 from memory_atlas.claims.dependencies.mentions import PackageMention, find_packages, is_said_to_be_used
 from memory_atlas.claims.dependencies.usage import Usage, spellings_of
 from memory_atlas.claims.kind import Candidate, ClaimKind, Codebase
 from memory_atlas.claims.origins import MissingVersionError
-from memory_atlas.claims.packages.index import Declaration, manifest_index
+from memory_atlas.claims.packages.index import DeclaredRequirement, manifest_index
 from memory_atlas.claims.packages.names import NOT_PACKAGES, PLATFORMS, key_of
 from memory_atlas.claims.packages.well_known import WELL_KNOWN
 from memory_atlas.claims.packages.wording import describes_project, introduction, is_in_stack, line_around
@@ -135,7 +135,7 @@ class Dependencies(ClaimKind[PackageMention]):
             )
         return kept
 
-    def _declaration(self, candidate: Candidate[PackageMention]) -> Declaration | None:
+    def _declaration(self, candidate: Candidate[PackageMention]) -> DeclaredRequirement | None:
         key = candidate.mention.key
         for declared in (self._index.declared_for(candidate.note), self._index.declared_under("")):
             if found := declared.by_key.get(key) or declared.by_family.get(key):
@@ -207,7 +207,7 @@ def _subject(candidate: Candidate[PackageMention]) -> str:
     return f"`{candidate.written}` needs `{mention.name}`, which" if mention.is_flag else f"`{mention.name}`"
 
 
-def _removal(candidate: Candidate[PackageMention], departure: Departure) -> Fault:
+def _removal(candidate: Candidate[PackageMention], departure: PackageRemoval) -> Fault:
     change, origin = departure.change, candidate.origin
     held_when_written = origin is not None and origin.commit.age > change.commit.age
     return Fault(

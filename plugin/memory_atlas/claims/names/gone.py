@@ -13,7 +13,7 @@ from memory_atlas.claims.names.declared import is_configuration, may_declare
 from memory_atlas.claims.names.mentions import NameMention, is_key
 from memory_atlas.claims.names.old_code import Version, VersionIndex
 from memory_atlas.claims.names.past import Past
-from memory_atlas.claims.names.present import Present, is_aside
+from memory_atlas.claims.names.present import Present, is_test_or_example
 from memory_atlas.claims.names.ties import tied_file
 from memory_atlas.claims.note_scope import area_of
 from memory_atlas.core.vocabulary import Kind, Severity
@@ -97,7 +97,7 @@ class GoneNames:
     ) -> Severity | None:
         """None where the note may well mean something else by the same name."""
         mention, path = candidate.mention, version.path
-        is_apart = is_aside(path) and not is_within(path, area_of(candidate.note) or ".")
+        is_apart = is_test_or_example(path) and not is_within(path, area_of(candidate.note) or ".")
         if held_then:
             if is_apart and mention.is_word:
                 return None

@@ -7,7 +7,7 @@ from memory_atlas.claims.claim import Fault
 from memory_atlas.claims.kind import Candidate
 from memory_atlas.claims.names import faults
 from memory_atlas.claims.names.mentions import NameMention, is_distinctive, is_key
-from memory_atlas.claims.names.present import Present, is_aside
+from memory_atlas.claims.names.present import Present, is_test_or_example
 from memory_atlas.claims.paths.arguments import SHELLS
 from memory_atlas.core.vocabulary import Layer, Severity
 from memory_atlas.repo.paths import extension_of, parent_of
@@ -36,7 +36,7 @@ def invented_name(candidate: Candidate[NameMention], now: Present) -> Fault | No
         homes = now.declarers(mention.owner)
     else:
         homes = now.namesakes(mention.owner) if mention.is_call else []
-    if len(homes) == 1 and not is_aside(homes[0]):
+    if len(homes) == 1 and not is_test_or_example(homes[0]):
         return faults.invented(name, f"`{mention.owner}` is this repository's own, in `{homes[0]}`")
     siblings = list(filter(is_distinctive, mention.siblings))
     real = (
@@ -60,7 +60,7 @@ def _module_of(candidate: Candidate[NameMention], now: Present) -> str | None:
         folders = paths.named(mention.owner) if candidate.written[0].isupper() else []
         files = (path for folder in folders for path in paths.under(folder) if parent_of(path) == folder)
         found = [parent_of(path) for path in files if extension_of(path) == ".go" and is_code(path)]
-    return next((path for path in found if not is_aside(path)), None)
+    return next((path for path in found if not is_test_or_example(path)), None)
 
 
 def _severity(candidate: Candidate[NameMention]) -> Severity:

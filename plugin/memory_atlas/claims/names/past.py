@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memory_atlas.claims.names.declared import declares, may_declare, plainly_uses, spells_out, uses
 from memory_atlas.claims.names.old_code import OldCode, Version, VersionIndex
-from memory_atlas.claims.names.present import is_aside, named_after
+from memory_atlas.claims.names.present import is_test_or_example, named_after
 from memory_atlas.claims.origins import TextHistory
 from memory_atlas.repo.history import Change, Commit
 from memory_atlas.repo.paths import name_of
@@ -107,7 +107,9 @@ class Past:
 
     def literal(self, name: str, versions: Iterable[Version]) -> Version | None:
         """The first of some versions of product code that has a name as a string."""
-        own = (version for version in versions if is_code(version.path) and not is_aside(version.path))
+        own = (
+            version for version in versions if is_code(version.path) and not is_test_or_example(version.path)
+        )
         return next((version for version in own if spells_out(self._read(version.blob), name)), None)
 
     def source(self, version: Version) -> SourceFile:

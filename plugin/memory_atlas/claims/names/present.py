@@ -30,7 +30,7 @@ def fold(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")
 
 
-def is_aside(path: str) -> bool:
+def is_test_or_example(path: str) -> bool:
     """Whether a file is a test or an example, whose names are rarely what a note means."""
     folder = parent_of(path)
     return is_test_folder(folder) or is_example_folder(folder) or bool(_TEST_FILE.search(name_of(path)))

@@ -25,7 +25,7 @@ from memory_atlas.repo.snapshot import Snapshot
 _OWN_NAME = re.compile(r"""^(?:[ \t]{0,4}"?name"? ?[:=] ?["']?|module )([\w@./-]+)""", re.MULTILINE)
 
 
-class Declaration(NamedTuple):
+class DeclaredRequirement(NamedTuple):
     """A requirement, and the manifest that has it."""
 
     path: str
@@ -39,7 +39,7 @@ class Declaration(NamedTuple):
         return keys if is_tool or keys.isdisjoint(PLATFORMS) else keys - PLATFORMS
 
 
-class Declared:
+class DeclaredPackages:
     """What some manifests declare, by the key of each name."""
 
     def __init__(self, manifests: dict[str, Manifest]) -> None:
@@ -48,11 +48,11 @@ class Declared:
         self.unreadable = {each.ecosystem: each.problem for each in manifests.values() if each.problem}
         """The ecosystems in which something may be declared unseen, each with the reason."""
         self.problem = next(iter(self.unreadable.values()), "")
-        self.by_key: dict[str, list[Declaration]] = defaultdict(list)
-        self.by_family: dict[str, list[Declaration]] = defaultdict(list)
+        self.by_key: dict[str, list[DeclaredRequirement]] = defaultdict(list)
+        self.by_family: dict[str, list[DeclaredRequirement]] = defaultdict(list)
         for path, manifest in manifests.items():
             for requirement in manifest.requirements:
-                declaration = Declaration(path, manifest.ecosystem, requirement)
+                declaration = DeclaredRequirement(path, manifest.ecosystem, requirement)
                 self.by_family[family_of(requirement.name)].append(declaration)
                 for key in declaration.keys:
                     self.by_key[key].append(declaration)
@@ -67,7 +67,7 @@ class ManifestIndex:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._read = cache(lambda path: read_manifest(path, snapshot.text(path) or ""))
-        self._declared = cache(lambda paths: Declared({path: self._read(path) for path in paths}))
+        self._declared = cache(lambda paths: DeclaredPackages({path: self._read(path) for path in paths}))
         self._governing = cache(lambda home: tuple(path for path in self.paths if governs(path, home)))
 
     @cached_property
@@ -80,11 +80,11 @@ class ManifestIndex:
         area = area_of(note)
         return next((folder for folder in (area, *folders_above(area)) if folder in self._packages), "")
 
-    def declared_for(self, note: Note) -> Declared:
+    def declared_for(self, note: Note) -> DeclaredPackages:
         """What the manifests that govern a note declare."""
         return self.declared_under(self.home_of(note))
 
-    def declared_under(self, home: str) -> Declared:
+    def declared_under(self, home: str) -> DeclaredPackages:
         """What the manifests above and within a package's folder declare."""
         return self._declared(self._governing(home))
 

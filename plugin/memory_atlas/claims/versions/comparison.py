@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from memory_atlas.claims.kind import Codebase
-from memory_atlas.claims.packages.index import Declaration, manifest_index
+from memory_atlas.claims.packages.index import DeclaredRequirement, manifest_index
 from memory_atlas.claims.versions.mentions import VersionMention
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.history import Change
@@ -21,7 +21,7 @@ class Source(NamedTuple):
     """A manifest or lock file that gives a package's version."""
 
     path: str
-    declaration: Declaration
+    declaration: DeclaredRequirement
     written: str
     versions: tuple[Version, ...]
     """The exact versions that it gives, or the lowest that it allows."""
@@ -90,14 +90,16 @@ class VersionLookup:
         place = bisect_left(changes, True, key=is_past)
         return changes[place] if place < len(changes) and _states(before(changes[place]), mention) else None
 
-    def _read_blob(self, path: str, declaration: Declaration, key: str, blob: str) -> tuple[Version, ...]:
+    def _read_blob(
+        self, path: str, declaration: DeclaredRequirement, key: str, blob: str
+    ) -> tuple[Version, ...]:
         text, ecosystem = self._code.text_history.text(blob), declaration.ecosystem
         if path != declaration.path:
             return tuple(locked_versions(ecosystem, name_of(path), text, declaration.requirement.name))
-        then = (Declaration(path, ecosystem, item) for item in read_manifest(path, text).requirements)
+        then = (DeclaredRequirement(path, ecosystem, item) for item in read_manifest(path, text).requirements)
         return tuple(version for item in then if key in item.keys for version in _source(item).versions)
 
-    def _find_in_lock(self, declaration: Declaration) -> Source | None:
+    def _find_in_lock(self, declaration: DeclaredRequirement) -> Source | None:
         ecosystem, requirement = declaration.ecosystem, declaration.requirement
         for folder in (
             folders_above(declaration.path) if requirement.role is RequirementRole.DEPENDENCY else ()
@@ -111,7 +113,7 @@ class VersionLookup:
         return None
 
 
-def _source(declaration: Declaration) -> Source:
+def _source(declaration: DeclaredRequirement) -> Source:
     requirement = declaration.requirement
     return Source(
         declaration.path, declaration, requirement.version, tuple(r.low for r in requirement.ranges)

@@ -22,7 +22,7 @@ _AFTER_NAME = re.compile(r"` \((L\d{1,9}(?:[-–]L?\d{1,9})?)\)")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Excerpt:
+class CitedLines:
     """Some lines of one file, or the whole of it."""
 
     path: Cell | None
@@ -37,7 +37,7 @@ class Excerpt:
 class Citation:
     """The excerpts that support one claim, and the anchors (names or phrases) that they should contain."""
 
-    excerpts: tuple[Excerpt, ...]
+    excerpts: tuple[CitedLines, ...]
     anchors: tuple[Cell, ...] = ()
 
 
@@ -61,7 +61,7 @@ def read_citations(document: Document) -> Iterator[Citation]:
     for match in _AFTER_NAME.finditer(text):
         if _is_claim(document, match.start()):
             written = Cell(match[1], match.start(1))
-            yield Citation((Excerpt(path=None, lines=_l_ranges(written), written=written),))
+            yield Citation((CitedLines(path=None, lines=_l_ranges(written), written=written),))
 
 
 def _is_claim(document: Document, offset: int) -> bool:
@@ -97,20 +97,22 @@ def _table_citations(table: list[TableRow]) -> Iterator[Citation]:
         ):
             group = match.lastindex or 0
             path = Cell(match[group], last.start + match.start(group))
-            yield Citation((Excerpt(path=path, lines=_l_ranges(middle), written=middle, is_link=group == 2),))
+            yield Citation(
+                (CitedLines(path=path, lines=_l_ranges(middle), written=middle, is_link=group == 2),)
+            )
 
 
 def _l_ranges(cell: Cell) -> tuple[Lines, ...]:
     return tuple((int(first), int(last or first)) for first, last in _L_RANGE.findall(cell.text))
 
 
-def _sources(cell: Cell) -> tuple[Excerpt, ...]:
+def _sources(cell: Cell) -> tuple[CitedLines, ...]:
     excerpts = []
     for piece in _PIECE.finditer(cell.text):
         written = Cell(piece[0].rstrip(), cell.start + piece.start())
         if match := _SOURCE.fullmatch(written.text):
             lines = ((int(match[2]), int(match[3] or match[2])),)
-            excerpts.append(Excerpt(path=Cell(match[1], written.start), lines=lines, written=written))
+            excerpts.append(CitedLines(path=Cell(match[1], written.start), lines=lines, written=written))
     return tuple(excerpts)
 
 

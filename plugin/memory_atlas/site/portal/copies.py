@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.repo.paths import name_of, parent_of
 from memory_atlas.site.portal.reading import SiteReader
-from memory_atlas.site.portal.records import ListedNote, Repository
+from memory_atlas.site.portal.records import ListedNote, MemberSite
 from memory_atlas.site.portal.texts import shown_blocks
 from memory_atlas.text.decoding import decode
 
@@ -39,7 +39,7 @@ class DiffLine(NamedTuple):
 
 
 @dataclass(eq=False)
-class Version:
+class CopyVersion:
     """One text, and the notes that have exactly that text."""
 
     text: str
@@ -85,7 +85,7 @@ class Variant(NamedTuple):
 class CopyGroup:
     """The commonest version of a text, and those that differ from it."""
 
-    base: Version
+    base: CopyVersion
     same: list[NoteCopy]
     variants: list[Variant] = field(default_factory=list)
 
@@ -94,7 +94,7 @@ class CopyGroup:
         copies = (*self.same, *(copy for variant in self.variants for copy in variant.copies))
         return sorted({copy.repository for copy in copies})
 
-    def add(self, version: Version) -> None:
+    def add(self, version: CopyVersion) -> None:
         is_markdown = self.base.is_markdown and version.is_markdown
         before, after = (each.text if is_markdown else each.shown for each in (self.base, version))
         # Two such notes in one repository are not a copy between repositories.
@@ -106,7 +106,7 @@ class CopyGroup:
             self.variants.append(Variant(copies, before, after, is_markdown))
 
 
-def read_versions(site: SiteReader, repository: Repository, copied_to: Path) -> Iterator[Version]:
+def read_versions(site: SiteReader, repository: MemberSite, copied_to: Path) -> Iterator[CopyVersion]:
     """The text of each note that teams copy. `copied_to` is where the portal keeps the site."""
     for page, note in {
         each.page: each for each in repository.notes if each.page and each.kind in _KINDS
@@ -115,10 +115,10 @@ def read_versions(site: SiteReader, repository: Repository, copied_to: Path) -> 
             text = decode(markdown).partition("\n\n")[2][:MOST_CHARACTERS]  # Its first line is ours.
         else:
             text = _shown_text(site.folder.read(page) or b"")
-        yield Version(text, bool(markdown), copied_to / page, [NoteCopy(repository.name, note)])
+        yield CopyVersion(text, bool(markdown), copied_to / page, [NoteCopy(repository.name, note)])
 
 
-def drifted_copies(versions: Iterable[Version]) -> list[CopyGroup]:
+def drifted_copies(versions: Iterable[CopyVersion]) -> list[CopyGroup]:
     """The groups in which some copy differs, those that span the most repositories first."""
     groups: list[CopyGroup] = []
     groups_of_line: dict[int, list[int]] = defaultdict(list)
@@ -137,9 +137,9 @@ def drifted_copies(versions: Iterable[Version]) -> list[CopyGroup]:
     return sorted(drifted, key=lambda group: (-len(group.repositories), group.base.name))
 
 
-def _distinct(versions: Iterable[Version]) -> list[Version]:
+def _distinct(versions: Iterable[CopyVersion]) -> list[CopyVersion]:
     """One version for each text, the commonest first."""
-    distinct: dict[tuple[bool, str], Version] = {}
+    distinct: dict[tuple[bool, str], CopyVersion] = {}
     for version in versions:
         first = distinct.setdefault((version.is_markdown, "\n".join(_lines(version.text)[1])), version)
         if first is not version:
@@ -151,7 +151,7 @@ def _most_first(item: tuple[int, int]) -> tuple[int, int]:
     return -item[1], item[0]
 
 
-def _is_copy(version: Version, base: Version, shared: int) -> bool:
+def _is_copy(version: CopyVersion, base: CopyVersion, shared: int) -> bool:
     """Whether they share half of the shorter one's lines and a quarter of the longer one's."""
     shorter, longer = sorted((len(version.fingerprints), len(base.fingerprints)))
     # A short rule's name is evidence too, unlike that of an `AGENTS.md`.

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
-from memory_atlas.site.portal.copies import Version, drifted_copies, read_versions
+from memory_atlas.site.portal.copies import CopyVersion, drifted_copies, read_versions
 from memory_atlas.site.portal.fields import SiteError
 from memory_atlas.site.portal.folder import MOST_BYTES_READ
 from memory_atlas.site.portal.pages import portal_files
 from memory_atlas.site.portal.reading import SiteReader
-from memory_atlas.site.portal.records import SITES, Failure, Member, Repository
+from memory_atlas.site.portal.records import SITES, Failure, Member, MemberSite
 from memory_atlas.site.portal.texts import search_records
 from memory_atlas.site.search.index import SearchRecord, build_index
 
@@ -22,13 +22,13 @@ _Item = TypeVar("_Item")
 class Joined:
     """What went into a portal, and what could not."""
 
-    repositories: list[Repository] = field(default_factory=list)
+    repositories: list[MemberSite] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
 
 
 def join_sites(sites: Iterable[Member | Failure], out: Path) -> Joined:
     """Write a portal into an empty folder."""
-    joined, versions = Joined(), list[Version]()
+    joined, versions = Joined(), list[CopyVersion]()
 
     def records() -> Iterator[SearchRecord]:
         for site in sites:
@@ -45,7 +45,9 @@ def join_sites(sites: Iterable[Member | Failure], out: Path) -> Joined:
     return joined
 
 
-def _add_site(member: Member, place: Path) -> tuple[Repository, list[Version], list[SearchRecord]] | Failure:
+def _add_site(
+    member: Member, place: Path
+) -> tuple[MemberSite, list[CopyVersion], list[SearchRecord]] | Failure:
     """Read and copy a site: all of it, or nothing."""
     try:
         site = SiteReader(member)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from memory_atlas.core.vocabulary import Category, Level, Severity, State
 from memory_atlas.site.portal.copies import CopyGroup
-from memory_atlas.site.portal.records import Failure, ListedFinding, ListedNote, Repository, TrendPoint
+from memory_atlas.site.portal.records import Failure, ListedFinding, ListedNote, MemberSite, TrendPoint
 from memory_atlas.site.portal.templates import assets, environment
 from memory_atlas.site.shards import as_json, as_script
 
@@ -31,13 +31,13 @@ class Row(NamedTuple):
     """A row of a long table: its values for each filter, and what it shows."""
 
     facets: Mapping[str, Sequence[str]]
-    subject: tuple[Repository, ListedFinding | ListedNote]
+    subject: tuple[MemberSite, ListedFinding | ListedNote]
 
 
 class Standing(NamedTuple):
     """A repository's row in the ranking."""
 
-    repository: Repository
+    repository: MemberSite
     counts: Mapping[Category, int]
     suspected: Mapping[Category, int]
 
@@ -59,7 +59,7 @@ class OwnerTally:
 
 
 def portal_files(
-    repositories: Sequence[Repository], failures: Sequence[Failure], copies: Sequence[CopyGroup]
+    repositories: Sequence[MemberSite], failures: Sequence[Failure], copies: Sequence[CopyGroup]
 ) -> Iterator[tuple[str, str]]:
     """The name and text of each page, and of the files that they load."""
     templates, standings = environment(), _ranking(repositories)
@@ -104,7 +104,7 @@ def portal_files(
     yield page("copies/", groups=copies)
 
 
-def _ranking(repositories: Sequence[Repository]) -> list[Standing]:
+def _ranking(repositories: Sequence[MemberSite]) -> list[Standing]:
     """The most notes that are stale or orphaned first, then the most that may be, then the most missing."""
 
     def worst_first(each: Standing) -> tuple[int, int, int]:
@@ -118,7 +118,7 @@ def _ranking(repositories: Sequence[Repository]) -> list[Standing]:
     return sorted(standings, key=worst_first)
 
 
-def _finding_rows(ranked: Sequence[Repository]) -> list[Row]:
+def _finding_rows(ranked: Sequence[MemberSite]) -> list[Row]:
     """By severity. Repositories take turns, so that no single one fills the first page."""
     rows = []
     for severity in reversed(Severity):
@@ -135,7 +135,7 @@ def _finding_rows(ranked: Sequence[Repository]) -> list[Row]:
     return rows
 
 
-def _decision_rows(repositories: Sequence[Repository]) -> list[Row]:
+def _decision_rows(repositories: Sequence[MemberSite]) -> list[Row]:
     return [
         Row(
             {"repository": [each.name], "status": [note.status], "owner": _owner_names(each, note.owners)},
@@ -147,7 +147,7 @@ def _decision_rows(repositories: Sequence[Repository]) -> list[Row]:
     ]
 
 
-def _owner_names(repository: Repository, owners: Sequence[str]) -> Sequence[str]:
+def _owner_names(repository: MemberSite, owners: Sequence[str]) -> Sequence[str]:
     return owners or [NOBODY if repository.has_owners else UNKNOWN_OWNER]
 
 
@@ -161,7 +161,7 @@ def _choices(rows: Sequence[Row]) -> dict[str, list[str]]:
     }
 
 
-def _owners(repositories: Sequence[Repository]) -> dict[str, OwnerTally]:
+def _owners(repositories: Sequence[MemberSite]) -> dict[str, OwnerTally]:
     tallies: dict[str, OwnerTally] = defaultdict(OwnerTally)
     for repository in (each for each in repositories if each.has_owners):
         for note in repository.notes:
@@ -180,7 +180,7 @@ def _owners(repositories: Sequence[Repository]) -> dict[str, OwnerTally]:
     return {name: tallies[name] for name in sorted(tallies, key=worst_first)}
 
 
-def _gaps(repositories: Sequence[Repository]) -> dict[str, list[str]]:
+def _gaps(repositories: Sequence[MemberSite]) -> dict[str, list[str]]:
     names: dict[str, list[str]] = defaultdict(list)
     for repository in repositories:
         for gap in repository.gaps:

@@ -1,4 +1,4 @@
-"""Reading a built site's report, inventory and trend into a `Repository`."""
+"""Reading a built site's report, inventory and trend into a `MemberSite`."""
 
 import re
 import time
@@ -10,7 +10,7 @@ from memory_atlas.reports.json import SCHEMA
 from memory_atlas.reports.trend import MAX_POINTS
 from memory_atlas.site.portal.fields import Fields, SiteError, valid_day
 from memory_atlas.site.portal.folder import MOST_BYTES_READ, SiteFolder, page_url
-from memory_atlas.site.portal.records import SITES, ListedFinding, ListedNote, Member, Repository, TrendPoint
+from memory_atlas.site.portal.records import SITES, ListedFinding, ListedNote, Member, MemberSite, TrendPoint
 
 _FAULTS = ("stale", "orphaned", "missing")
 _COMMIT_DATE = re.compile(rb"</span> \((\d{4}-\d\d-\d\d)\)")
@@ -32,13 +32,13 @@ class SiteReader:
         """Where one of the site's pages will be in the portal."""
         return page_url(f"{SITES}/{self.member.place}/{page}")
 
-    def repository(self) -> Repository:
+    def repository(self) -> MemberSite:
         path = self.path("report.json")
         report = self._json(path)
         notes = list(report.objects("notes"))
         has_owners = all("owners" in each for each in (*notes, *report.objects("findings")))
         trend, levels = self._trend(), report.object("coverage")
-        return Repository(
+        return MemberSite(
             name=self.member.name,
             url=self.url(self.path("index.html")),
             commit=report.text("commit", optional=True, limit=7),

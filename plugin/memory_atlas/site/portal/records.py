@@ -61,7 +61,7 @@ class TrendPoint(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Repository:
+class MemberSite:
     """A repository whose site was read."""
 
     name: str

@@ -7,7 +7,7 @@ from html import unescape
 from memory_atlas.core.vocabulary import State
 from memory_atlas.site.portal.fields import Fields
 from memory_atlas.site.portal.reading import SiteReader
-from memory_atlas.site.portal.records import Repository
+from memory_atlas.site.portal.records import MemberSite
 from memory_atlas.site.search.index import SearchPassage, SearchRecord
 from memory_atlas.site.text import visible
 from memory_atlas.text.decoding import decode
@@ -19,7 +19,7 @@ _BLOCKS = re.compile(r"p|div|li|tr|pre|dt|h[1-6]|summary|blockquote")
 _CELLS = ("td", "th", "dd", "br")
 
 
-def search_records(site: SiteReader, repository: Repository) -> Iterator[SearchRecord]:
+def search_records(site: SiteReader, repository: MemberSite) -> Iterator[SearchRecord]:
     """A record for each note, with its address in the portal and its repository's name."""
     path = site.path("search.jsonl")
     data = site.folder.read(path)
@@ -63,7 +63,7 @@ def _published(site: SiteReader, path: str, data: bytes) -> Iterator[SearchRecor
             yield SearchRecord(site.url(page), title, note_path, passages, labels, fields.flag("is_current"))
 
 
-def _from_pages(site: SiteReader, repository: Repository) -> Iterator[SearchRecord]:
+def _from_pages(site: SiteReader, repository: MemberSite) -> Iterator[SearchRecord]:
     for page, note in {note.page: note for note in repository.notes if note.page}.items():
         blocks = shown_blocks(site.folder.read(page) or b"") or [""]
         passages = [
