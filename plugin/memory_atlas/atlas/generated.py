@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from memory_atlas.core.vocabulary import Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.generated import SourceLine
 
 
-def point_at_sources(project: Project, findings: Sequence[Finding]) -> list[Finding]:
+def point_at_sources(project: Project, findings: Sequence[RuleFinding]) -> list[RuleFinding]:
     """Keep the source's own finding where it has one, and otherwise that of one generated copy."""
-    copies: dict[tuple[str, str, str], list[tuple[Finding, SourceLine]]] = {}
+    copies: dict[tuple[str, str, str], list[tuple[RuleFinding, SourceLine]]] = {}
     kept = []
     for finding in findings:
         if source := _source_of(project, finding):
@@ -30,7 +30,7 @@ def point_at_sources(project: Project, findings: Sequence[Finding]) -> list[Find
     return kept
 
 
-def _source_of(project: Project, finding: Finding) -> SourceLine | None:
+def _source_of(project: Project, finding: RuleFinding) -> SourceLine | None:
     note = project.notes.get(finding.note or "")
     # A finding with no column is about the file, such as its length, and not about copied text.
     if note is None or note.path != finding.path or not finding.line or not finding.column:
@@ -38,7 +38,7 @@ def _source_of(project: Project, finding: Finding) -> SourceLine | None:
     return project.loading.files.generated.source_line(note, finding.line)
 
 
-def _pointing_at(source: SourceLine, finding: Finding) -> Finding:
+def _pointing_at(source: SourceLine, finding: RuleFinding) -> RuleFinding:
     return replace(
         finding,
         remedy=f"{finding.remedy} This file is generated: edit line {source.line} of `{source.path}`.",

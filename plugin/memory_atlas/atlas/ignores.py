@@ -13,7 +13,7 @@ from memory_atlas.checks.registry import RULES
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.core.vocabulary import Category
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Unchecked, suggest
+from memory_atlas.notes.findings import RuleFinding, Unchecked, suggest
 from memory_atlas.notes.records import Note
 from memory_atlas.text.frontmatter import read_front_matter
 from memory_atlas.text.markdown import Document
@@ -53,7 +53,7 @@ class IgnoreComments:
             self._by_document[note.document] = list(islice(_comments_in(note), _MAX_COMMENTS))
         return self._by_document[note.document]
 
-    def silences(self, finding: Finding) -> bool:
+    def silences(self, finding: RuleFinding) -> bool:
         """Whether a comment names a finding's rule and covers its line."""
         note = self._project.notes.get(finding.note or "")
         if note is None or note.path != finding.path:
@@ -70,7 +70,7 @@ class IgnoreComments:
         """Whether a comment stands above what would otherwise be the note's front matter."""
         return any(_is_above_front_matter(note, comment) for comment in self._comments(note)[:1])
 
-    def faults(self, unchecked: Sequence[Unchecked]) -> Iterator[Finding | Unchecked]:
+    def faults(self, unchecked: Sequence[Unchecked]) -> Iterator[RuleFinding | Unchecked]:
         """What is wrong with the comments. Call it once every finding has been through `silences`."""
         notes = [
             note
@@ -96,7 +96,7 @@ class IgnoreComments:
 
     def _unused(
         self, note: Note, comment: _Comment, gaps: Mapping[str, Unchecked]
-    ) -> Iterator[Finding | Unchecked]:
+    ) -> Iterator[RuleFinding | Unchecked]:
         for name, offset in comment.rules.items():
             rule = RULES[name]
             if (
@@ -128,7 +128,7 @@ class IgnoreComments:
         return self._project.loading.files.generated.source_line(note, line) or (note.display_path, line)
 
 
-def _miswritten(note: Note, comment: _Comment) -> Iterator[Finding]:
+def _miswritten(note: Note, comment: _Comment) -> Iterator[RuleFinding]:
     written = note.document.text[comment.start : comment.end].partition("\n")[0]
     if _is_above_front_matter(note, comment):
         message = "This comment stands above the front matter, which is then read as plain text."

@@ -9,7 +9,7 @@ from memory_atlas.claims.claim import Claim
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.core.vocabulary import Category, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.passages import Passage, passage_at, passages_of
 from memory_atlas.notes.records import Note
 from memory_atlas.pins.passages.records import JudgedPassage, Mark
@@ -25,18 +25,18 @@ class MarkedPassage:
     """A reader's verdict with its evidence. `evidence_diff` gives what changed in a piece of that."""
     claims: Sequence[Claim]
     """The claims in it that were checked."""
-    findings: Sequence[Finding]
+    findings: Sequence[RuleFinding]
     """Those that find a claim in it out of date, whatever the configuration reports."""
 
 
 def mark_passages(
-    project: Project, note: Note, evidence_in: Callable[[Note], Sequence[Finding]]
+    project: Project, note: Note, evidence_in: Callable[[Note], Sequence[RuleFinding]]
 ) -> list[MarkedPassage]:
     """Every passage of a note in order. Those of a file include the passages of its entries."""
     passages = passages_of(note)
     holders = (note, *project.entries_of(note))
     claims = checked_claims(project, note, passages)
-    by_line: dict[int | None, list[Finding]] = defaultdict(list)
+    by_line: dict[int | None, list[RuleFinding]] = defaultdict(list)
     for finding in (finding for each in holders for finding in evidence_in(each)):
         if finding.category is Category.STALE and (finding.column or finding.rule == REFUTED_CLAIM.name):
             by_line[finding.line].append(finding)
@@ -68,7 +68,7 @@ def checked_claims(project: Project, note: Note, passages: Sequence[Passage]) ->
     return found
 
 
-def _mark(judged: JudgedPassage | None, claims: Sequence[Claim], findings: Sequence[Finding]) -> Mark:
+def _mark(judged: JudgedPassage | None, claims: Sequence[Claim], findings: Sequence[RuleFinding]) -> Mark:
     if judged and judged.mark is Mark.REFUTED:
         return Mark.REFUTED
     # A reader's verdict outweighs a rule's suspicion, but not its proof.

@@ -12,7 +12,7 @@ from memory_atlas.checks.registry import FAMILIES, RULES
 from memory_atlas.core.config import Config
 from memory_atlas.core.vocabulary import Category, Kind, Layer, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Unchecked
+from memory_atlas.notes.findings import RuleFinding, Unchecked
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import parent_of
 
@@ -59,7 +59,7 @@ def _is_advisory(project: Project, note: Note) -> bool:
     return all(rule.is_advisory for rule in rules) if rules else note.is_advisory
 
 
-def _may_be_about_another_project(project: Project, note: Note, finding: Finding) -> bool:
+def _may_be_about_another_project(project: Project, note: Note, finding: RuleFinding) -> bool:
     """Whether a finding is an unproven hint in an installed skill or a skill's page. Most such are wrong."""
     if finding.category is not Category.STALE or finding.severity is not Severity.HINT or finding.is_proven:
         return False
@@ -67,7 +67,7 @@ def _may_be_about_another_project(project: Project, note: Note, finding: Finding
     return note.is_third_party or (is_page and _is_advisory(project, note))
 
 
-def _place(finding: Finding) -> tuple[str, int, int, str, str]:
+def _place(finding: RuleFinding) -> tuple[str, int, int, str, str]:
     return finding.path, finding.line or 0, finding.column or 0, finding.rule, finding.subject
 
 

@@ -10,7 +10,7 @@ from memory_atlas.atlas.states import NoteStates, PassageCounts
 from memory_atlas.core.vocabulary import State
 from memory_atlas.graph.coverage import Coverage
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Unchecked
+from memory_atlas.notes.findings import RuleFinding, Unchecked
 from memory_atlas.notes.records import Note
 
 _COVER_NOTHING = (State.ORPHANED, State.DISABLED)
@@ -21,7 +21,7 @@ class Atlas:
     """A project, with what the rules found in it."""
 
     project: Project
-    findings: Sequence[Finding]
+    findings: Sequence[RuleFinding]
     """Sorted by path and line."""
     states: NoteStates
     silenced: int
@@ -38,10 +38,10 @@ class Atlas:
         void = {note.id for note in self.project.notes.values() if self.state(note) in _COVER_NOTHING}
         return Coverage(self.project, void)
 
-    def findings_in(self, note: Note) -> Sequence[Finding]:
+    def findings_in(self, note: Note) -> Sequence[RuleFinding]:
         return self._by_note.get(note.id, ())
 
-    def evidence_in(self, note: Note) -> Sequence[Finding]:
+    def evidence_in(self, note: Note) -> Sequence[RuleFinding]:
         """A note's findings whatever the configuration says, so also those of rules that are off."""
         return self.states.evidence(note)
 
@@ -61,7 +61,7 @@ class Atlas:
         return self.states.marks(note)
 
     @cached_property
-    def _by_note(self) -> dict[str | None, list[Finding]]:
+    def _by_note(self) -> dict[str | None, list[RuleFinding]]:
         by_note = defaultdict(list)
         for finding in self.findings:
             by_note[finding.note].append(finding)

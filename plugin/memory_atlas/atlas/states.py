@@ -10,7 +10,7 @@ from memory_atlas.checks.orphans import ORPHANED_NOTE
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.core.vocabulary import Category, Severity, State, counted
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.passages import passages_of
 from memory_atlas.notes.records import Note
 from memory_atlas.pins.passages.records import Mark
@@ -27,9 +27,9 @@ class PassageCounts(NamedTuple):
 class NoteStates:
     """`evidence` holds the findings as their rules gave them, less those that an ignore comment denies."""
 
-    def __init__(self, project: Project, evidence: Iterable[Finding]) -> None:
+    def __init__(self, project: Project, evidence: Iterable[RuleFinding]) -> None:
         self._project = project
-        self._evidence: dict[str | None, list[Finding]] = defaultdict(list)
+        self._evidence: dict[str | None, list[RuleFinding]] = defaultdict(list)
         for finding in evidence:
             self._evidence[finding.note].append(finding)
         own = {note: self._judge(note) for note in project.notes.values()}
@@ -46,11 +46,11 @@ class NoteStates:
     def reason(self, note: Note) -> str:
         return self._states[note.id][1] or self._how_far_checked(self._project.resolve_alias(note))
 
-    def evidence(self, note: Note) -> Sequence[Finding]:
+    def evidence(self, note: Note) -> Sequence[RuleFinding]:
         """A note's findings before severities were configured."""
         return self._evidence.get(note.id, ())
 
-    def doubts(self, note: Note) -> list[Finding]:
+    def doubts(self, note: Note) -> list[RuleFinding]:
         """The evidence that a note may be out of date."""
         stale = (finding for finding in self.evidence(note) if finding.category is Category.STALE)
         return [finding for finding in stale if finding.is_proven or finding.severity is not Severity.HINT]

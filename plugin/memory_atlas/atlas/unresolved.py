@@ -6,7 +6,7 @@ from memory_atlas.claims.claim import Verdict
 from memory_atlas.claims.pipeline import KINDS
 from memory_atlas.core.vocabulary import Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 
 _RULE_OF_KIND = {
@@ -16,7 +16,7 @@ _RULE_OF_KIND = {
 }
 
 
-def unresolved_hints(project: Project, note: Note) -> Iterator[Finding]:
+def unresolved_hints(project: Project, note: Note) -> Iterator[RuleFinding]:
     """A hint for each unresolved claim of a note, whether or not a rule reports it."""
     for claim in project.claims[note.id]:
         if claim.verdict is Verdict.UNRESOLVED and not claim.obstacle:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memory_atlas.agents.chains import walk
 from memory_atlas.core.vocabulary import Category, Kind, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 
 LONG_NOTE = Rule(
     name="long-note",
@@ -26,12 +26,12 @@ _CURSOR_RULE_LINES = 500
 _MOST_RULES = 150
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     yield from _long_notes(project)
     yield from _crowded_chains(project)
 
 
-def _long_notes(project: Project) -> Iterator[Finding]:
+def _long_notes(project: Project) -> Iterator[RuleFinding]:
     for note in project.notes.values():
         is_cursor_rule = note.kind is Kind.RULE and ".cursor" in note.path
         if note.kind is not Kind.INSTRUCTIONS and not is_cursor_rule:
@@ -48,7 +48,7 @@ def _long_notes(project: Project) -> Iterator[Finding]:
             )
 
 
-def _crowded_chains(project: Project) -> Iterator[Finding]:
+def _crowded_chains(project: Project) -> Iterator[RuleFinding]:
     """One finding where a chain first has too many rules, and none for the longer chains that begin with it."""
     files = project.loading.files
     chain: list[str] = []

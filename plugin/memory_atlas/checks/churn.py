@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memory_atlas.core.vocabulary import Category, Kind, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.history import DAY, Commit
 
@@ -25,7 +25,7 @@ _LEAST_FILES = 10
 _LEAST_TURNOVER = 0.25
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     if project.history.history_problem:
         return
     notes = (note for note in project.notes.values() if note.kind in (Kind.INSTRUCTIONS, Kind.OVERVIEW))
@@ -39,7 +39,7 @@ def check(project: Project) -> Iterator[Finding]:
         yield replace(finding, message=finding.message + place, evidence={**finding.evidence, "rank": rank})
 
 
-def _turned_over(project: Project, note: Note) -> Finding | None:
+def _turned_over(project: Project, note: Note) -> RuleFinding | None:
     if not (folder := note.scope.folder):
         return None
     history = project.moves.branches.line_to(lambda line: line.last_change(note.path))

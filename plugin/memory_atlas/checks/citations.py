@@ -14,7 +14,7 @@ from memory_atlas.notes.agents_remember.citations import Citation, CitedLines, r
 from memory_atlas.notes.agents_remember.header import read_header, source_path
 from memory_atlas.notes.agents_remember.root import MemoryRoot
 from memory_atlas.notes.agents_remember.tables import Cell
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import join, parent_of
 
@@ -29,7 +29,7 @@ RULES = (STALE_CITATION,)
 _ReadLines = Callable[[str], list[str] | None]
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     @lru_cache(maxsize=512)
     def lines_of(path: str) -> list[str] | None:
         text = project.snapshot.text(path)
@@ -43,8 +43,8 @@ def check(project: Project) -> Iterator[Finding]:
         is_lost = pin and pin.state.rank >= State.ORPHANED.rank
         return note.in_memory_root and note.kind is not Kind.ENTITY and not is_lost
 
-    def findings_in(note: Note) -> list[Finding]:
-        found: dict[str, Finding] = {}
+    def findings_in(note: Note) -> list[RuleFinding]:
+        found: dict[str, RuleFinding] = {}
         for citation in read_citations(note.document):
             paths = [_cited_path(project, memory, note, excerpt) for excerpt in citation.excerpts]
             for finding in _faults(project, note, citation, paths, lines_of):
@@ -75,7 +75,7 @@ def _cited_path(project: Project, memory: MemoryRoot, note: Note, excerpt: Cited
 
 def _faults(
     project: Project, note: Note, citation: Citation, paths: list[str | None], lines_of: _ReadLines
-) -> Iterator[Finding]:
+) -> Iterator[RuleFinding]:
     cited: list[tuple[str, str]] = []
     for excerpt, path in zip(citation.excerpts, paths, strict=True):
         if not path:
@@ -102,7 +102,7 @@ def _holds(text: str, anchor: str) -> bool:
     return " ".join(anchor.removesuffix("()").split()) in " ".join(text.split())
 
 
-def _lost_file(project: Project, note: Note, excerpt: CitedLines, path: str) -> Iterator[Finding]:
+def _lost_file(project: Project, note: Note, excerpt: CitedLines, path: str) -> Iterator[RuleFinding]:
     snapshot, removal = project.snapshot, project.history.removal(path)
     # With no lines and no past, the cell may be prose or a path in short.
     is_claim = removal or (excerpt.lines and not snapshot.paths.ending_in(path))
@@ -115,7 +115,7 @@ def _lost_file(project: Project, note: Note, excerpt: CitedLines, path: str) -> 
         yield replace(finding, evidence=removal_evidence(path, removal, moved), dead_path=path)
 
 
-def _lost_anchor(note: Note, anchor: Cell, paths: list[str], lines_of: _ReadLines) -> Finding:
+def _lost_anchor(note: Note, anchor: Cell, paths: list[str], lines_of: _ReadLines) -> RuleFinding:
     for path in paths:
         for number, line in enumerate(lines_of(path) or (), 1):
             if _holds(line, anchor.text):
@@ -127,7 +127,7 @@ def _lost_anchor(note: Note, anchor: Cell, paths: list[str], lines_of: _ReadLine
     return _finding(note, anchor, paths[0], message, "Name what the code has now, or drop the claim.")
 
 
-def _finding(note: Note, written: Cell, path: str, message: str, remedy: str) -> Finding:
+def _finding(note: Note, written: Cell, path: str, message: str, remedy: str) -> RuleFinding:
     return STALE_CITATION.in_note(
         note, written.start, subject=written.text, message=message, remedy=remedy, about=(path,)
     )

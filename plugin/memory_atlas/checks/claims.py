@@ -12,14 +12,14 @@ from memory_atlas.claims.pipeline import KINDS
 from memory_atlas.claims.versions import Versions
 from memory_atlas.core.vocabulary import Kind, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Unchecked
+from memory_atlas.notes.findings import RuleFinding, Unchecked
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import is_within
 
 RULES = tuple(dict.fromkeys(rule for kind in KINDS for rule in kind.rules))
 
 
-def check(project: Project) -> Iterator[Finding | Unchecked]:
+def check(project: Project) -> Iterator[RuleFinding | Unchecked]:
     rules_of = {kind.name: kind.rules for kind in KINDS}
     dead = {
         claim.fault.was
@@ -39,7 +39,7 @@ def check(project: Project) -> Iterator[Finding | Unchecked]:
                 yield _finding(note, claim, claim.fault, _severity(note, claim, claim.fault, dead))
 
 
-def _is_left_out(note: Note, claim: Claim, fault: Fault, orphaned: Finding | None) -> bool:
+def _is_left_out(note: Note, claim: Claim, fault: Fault, orphaned: RuleFinding | None) -> bool:
     """Whether another rule reports the cause of a path's fault, or the note may name what does not exist yet."""
     if orphaned and fault.was and any(is_within(fault.was, path) for path in orphaned.about):
         return True
@@ -73,7 +73,7 @@ def _rests_on_unread_words(note: Note, claim: Claim, fault: Fault) -> bool:
     return is_in_a_sentence and may_hide_a_cue(note.document, claim.start, claim.end)
 
 
-def _finding(note: Note, claim: Claim, fault: Fault, severity: Severity) -> Finding:
+def _finding(note: Note, claim: Claim, fault: Fault, severity: Severity) -> RuleFinding:
     return fault.rule.in_note(
         note,
         claim.start,

@@ -8,7 +8,7 @@ from memory_atlas.agents.chains import meetings
 from memory_atlas.agents.directives import Directive
 from memory_atlas.core.vocabulary import Category, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.text.english import PROHIBITION
 
@@ -49,7 +49,7 @@ _PRECEDENCE = re.compile(_RANKS, re.IGNORECASE)
 _ABOUT_NOTES = re.compile(_NOTES, re.IGNORECASE)
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     files = project.loading.files
 
     @cache
@@ -91,7 +91,7 @@ def _surroundings(note: Note, rule: Directive) -> list[tuple[Note, int, int]]:
     return [(note, place.start, place.end) for place in places]
 
 
-def _contradiction(note: Note, rule: Directive, other: Note, earlier: Directive) -> Finding:
+def _contradiction(note: Note, rule: Directive, other: Note, earlier: Directive) -> RuleFinding:
     line = other.position(earlier.start)[0]
     said = " ".join(other.document.text[earlier.start : earlier.end].replace("`", "").split())
     # Two sections of one file may be about two languages.

@@ -8,7 +8,7 @@ from memory_atlas.agents.copies import Copy, copy_of
 from memory_atlas.agents.directives import Directive
 from memory_atlas.core.vocabulary import Category, Layer, Severity, counted
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import name_of, parent_of, relative_to
 
@@ -30,7 +30,7 @@ _LEAST_WORDS = 4
 _LINES_SHOWN = 5
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     for note in project.notes.values():
         copy = copy_of(project.loading.files, note) if note.traits.layer is Layer.RULES else None
         # A generator keeps its copies in step.
@@ -39,7 +39,7 @@ def check(project: Project) -> Iterator[Finding]:
     yield from _repeated_rules(project)
 
 
-def _parallel_copy(note: Note, copy: Copy) -> Finding:
+def _parallel_copy(note: Note, copy: Copy) -> RuleFinding:
     original = copy.original.path
     differences = [
         f"{_lines(numbers)} {where}"
@@ -68,7 +68,7 @@ def _lines(numbers: list[int]) -> str:
     return f"{'lines' if len(numbers) > 1 else 'line'} {', '.join(map(str, numbers[:_LINES_SHOWN]))}{more}"
 
 
-def _repeated_rules(project: Project) -> Iterator[Finding]:
+def _repeated_rules(project: Project) -> Iterator[RuleFinding]:
     files = project.loading.files
 
     def whole_rules(real: str) -> Iterator[tuple[str, str, Directive]]:
@@ -100,7 +100,7 @@ def _are_copies(project: Project, one: Note, other: Note) -> bool:
     return one is not other and len(originals) == 1
 
 
-def _repeated_rule(note: Note, first: Note, starts: dict[int, int]) -> Finding:
+def _repeated_rule(note: Note, first: Note, starts: dict[int, int]) -> RuleFinding:
     lines = [[note.position(here)[0], first.position(there)[0]] for here, there in sorted(starts.items())]
     more = f", as {'is' if len(lines) == 2 else 'are'} {len(lines) - 1:,} more" if len(lines) > 1 else ""
     return REPEATED_RULE.in_note(

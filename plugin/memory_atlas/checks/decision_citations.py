@@ -15,7 +15,7 @@ from memory_atlas.notes.decisions.names import is_index, stem_of
 from memory_atlas.notes.decisions.outline import Outline, blanked, outline_of
 from memory_atlas.notes.decisions.patterns import lazy
 from memory_atlas.notes.decisions.records import Status
-from memory_atlas.notes.findings import Finding, Rule, suggest
+from memory_atlas.notes.findings import Rule, RuleFinding, suggest
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import parent_of, relative_to
 from memory_atlas.text.english import NEGATION, OUTDATED, PAST_TENSE
@@ -45,7 +45,7 @@ _PAST_TENSE = lazy(PAST_TENSE)
 _LONG_LIST = 5
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     retired = {note for note in project.notes.values() if note.decision and is_retired(project, note)}
     if not retired:
         return
@@ -92,7 +92,7 @@ def _in_page(
     path: str,
     document: Document,
     notes: Sequence[Note],
-) -> Iterator[Finding]:
+) -> Iterator[RuleFinding]:
     outline = outline_of(document, "note.md")
     cited = [
         (mention, found.only)
@@ -159,7 +159,7 @@ def _is_cited_as_retired(
 
 def _finding(
     project: Project, record: Note, mention: DecisionMention, path: str, document: Document, note: Note | None
-) -> Finding:
+) -> RuleFinding:
     successors = last_successors(project, record)
     in_force = [successor for successor in successors if not is_retired(project, successor)]
     status = effective_status(project, record)

@@ -18,7 +18,7 @@ from memory_atlas.notes.decisions.indexes import IndexRow, index_pages, read_ind
 from memory_atlas.notes.decisions.mentions import find_mentions
 from memory_atlas.notes.decisions.outline import outline_of
 from memory_atlas.notes.decisions.records import Status
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.history import DAY
 from memory_atlas.repo.paths import folders_above, name_of, parent_of
@@ -64,7 +64,7 @@ class _Index(NamedTuple):
     mentioned: set[Note]
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     """Findings about each log: its indexes, missing statuses, old proposals, and whether it is linked."""
     catalog = Catalog(project.notes.values(), project.snapshot.paths)
     if not catalog.logs:
@@ -124,7 +124,7 @@ def _read_index(path: str, document: Document, catalog: Catalog, log: str) -> _I
     )
 
 
-def _wrong_listing(project: Project, index: _Index, listing: IndexRow) -> Finding | None:
+def _wrong_listing(project: Project, index: _Index, listing: IndexRow) -> RuleFinding | None:
     mention, found, statement = listing
     note = project.note_at(index.path)
     line = index.document.position(mention.start)[0]
@@ -168,7 +168,7 @@ def _wrong_listing(project: Project, index: _Index, listing: IndexRow) -> Findin
     )
 
 
-def _merged(findings: Sequence[Finding]) -> Sequence[Finding]:
+def _merged(findings: Sequence[RuleFinding]) -> Sequence[RuleFinding]:
     """The findings, with many missing records as one: they share a cause, such as a forgotten index."""
     missing = [found for found in findings if found.rule == MISSING_DECISION.name and not found.suggestion]
     if len(missing) <= _MOST_SEPARATE_FINDINGS:
@@ -182,7 +182,7 @@ def _merged(findings: Sequence[Finding]) -> Sequence[Finding]:
     return [summary, *(found for found in findings if found.rule != summary.rule or found.suggestion)]
 
 
-def _unlisted(records: Sequence[Note], indexes: Sequence[_Index]) -> Iterator[Finding]:
+def _unlisted(records: Sequence[Note], indexes: Sequence[_Index]) -> Iterator[RuleFinding]:
     fullest = max(indexes, key=lambda index: len(index.mentioned.intersection(records)), default=None)
     listed = fullest.mentioned.intersection(records) if fullest else set()
     if fullest is None or len(listed) < max(_LEAST_LISTED, _NEARLY_ALL * len(records)):
@@ -200,7 +200,7 @@ def _unlisted(records: Sequence[Note], indexes: Sequence[_Index]) -> Iterator[Fi
             )
 
 
-def _without_status(project: Project, records: Sequence[Note]) -> Iterator[Finding]:
+def _without_status(project: Project, records: Sequence[Note]) -> Iterator[RuleFinding]:
     unstated = [record for record in records if decision_of(record).status is None]
     stated = len(records) - len(unstated)
     for record in unstated if stated > max(1, 2 * len(unstated)) else ():
@@ -213,7 +213,7 @@ def _without_status(project: Project, records: Sequence[Note]) -> Iterator[Findi
             )
 
 
-def _lingering(project: Project, log: str, records: Sequence[Note]) -> Iterator[Finding]:
+def _lingering(project: Project, log: str, records: Sequence[Note]) -> Iterator[RuleFinding]:
     limit = (
         datetime.fromtimestamp(max(0, project.history.now - _LINGERING_DAYS * DAY), UTC).date().isoformat()
     )

@@ -14,7 +14,7 @@ from memory_atlas.notes.decisions.catalog import decision_of, record_name
 from memory_atlas.notes.decisions.finder import home_of
 from memory_atlas.notes.decisions.patterns import lazy
 from memory_atlas.notes.decisions.records import Relation, Status, Verb
-from memory_atlas.notes.findings import Details, Finding, Rule, suggest
+from memory_atlas.notes.findings import Details, Rule, RuleFinding, suggest
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import parent_of, relative_to
 
@@ -54,7 +54,7 @@ _IN_FORCE = (Status.ACCEPTED, Status.PROPOSED, None)
 _SEQUEL = lazy(r"amendment|addendum|appendix|annex|supplement|\.[a-z]{2}(?:[-_][a-z]{2})?$", re.IGNORECASE)
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     """Findings about statuses, relations, numbers and supersession cycles."""
     records = [note for note in project.notes.values() if note.decision]
     cycles = supersession_cycles(project)
@@ -71,14 +71,14 @@ def check(project: Project) -> Iterator[Finding]:
             yield found
 
 
-def _at_status(rule: Rule, note: Note, /, **details: Unpack[Details]) -> Finding:
+def _at_status(rule: Rule, note: Note, /, **details: Unpack[Details]) -> RuleFinding:
     """A finding on the line of a record's status."""
     statements = decision_of(note).statements
     line = note.position(statements[0].start)[0] if statements else note.line
     return replace(rule.in_note(note, **details), line=line)
 
 
-def _two_statuses(note: Note) -> Finding | None:
+def _two_statuses(note: Note) -> RuleFinding | None:
     stated = [statement for statement in decision_of(note).statements if statement.status is not Status.OTHER]
     if len({statement.status for statement in stated}) < 2 or all(each.status.is_retired for each in stated):
         return None
@@ -94,7 +94,7 @@ def _two_statuses(note: Note) -> Finding | None:
     )
 
 
-def _not_marked_superseded(project: Project, note: Note) -> Finding | None:
+def _not_marked_superseded(project: Project, note: Note) -> RuleFinding | None:
     decision = decision_of(note)
     successors = project.graph.successors(note) if decision.status in _IN_FORCE else []
     if not successors:
@@ -116,7 +116,7 @@ def _not_marked_superseded(project: Project, note: Note) -> Finding | None:
     )
 
 
-def _without_successor(project: Project, note: Note) -> Finding | None:
+def _without_successor(project: Project, note: Note) -> RuleFinding | None:
     decision = decision_of(note)
     if decision.status is not Status.SUPERSEDED or project.graph.edges_to(
         Node.of(note), EdgeType.SUPERSEDES, EdgeType.AMENDS
@@ -138,7 +138,7 @@ def _without_successor(project: Project, note: Note) -> Finding | None:
     )
 
 
-def _broken_relations(project: Project, note: Note) -> Iterator[Finding]:
+def _broken_relations(project: Project, note: Note) -> Iterator[RuleFinding]:
     for relation in decision_of(note).relations:
         if relation.is_broken:
             yield _broken(project, note, relation)
@@ -155,7 +155,7 @@ def _broken_relations(project: Project, note: Note) -> Iterator[Finding]:
             )
 
 
-def _broken(project: Project, note: Note, relation: Relation) -> Finding:
+def _broken(project: Project, note: Note, relation: Relation) -> RuleFinding:
     status = decision_of(note).status
     is_in_retired_record = relation.verb is Verb.RELATES_TO and status is not None and status.is_retired
     # Some teams delete a record once it is replaced, and its successor rightly still names it.
@@ -180,7 +180,7 @@ def missing_record(written: str, origin: str, likely: Note | None) -> Details:
     )
 
 
-def _duplicates(project: Project, records: Sequence[Note]) -> Iterator[Finding]:
+def _duplicates(project: Project, records: Sequence[Note]) -> Iterator[RuleFinding]:
     sharing: dict[tuple[object, ...], list[Note]] = defaultdict(list)
     for note in records:
         decision = decision_of(note)
@@ -207,7 +207,7 @@ def _duplicates(project: Project, records: Sequence[Note]) -> Iterator[Finding]:
             )
 
 
-def _cycle_finding(cycle: list[Note]) -> Finding:
+def _cycle_finding(cycle: list[Note]) -> RuleFinding:
     others = ", ".join(map(decision_name, cycle[1:6]))
     return _at_status(
         SUPERSESSION_CYCLE,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from memory_atlas.claims.commands.shell import split_steps
 from memory_atlas.core.vocabulary import Category, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.settings import codex_settings, json_settings
 from memory_atlas.repo.paths import extension_of, join, name_of, parent_of
 from memory_atlas.repo.roles import CODE_EXTENSIONS, foreign_role, is_built, words
@@ -61,7 +61,7 @@ class _Entry(NamedTuple):
     """Its `cwd`."""
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     for path, home in _settings_files(project.snapshot):
         text = project.snapshot.text(path) or ""
         settings = (codex_settings if path.endswith(".toml") else json_settings)(text) or {}
@@ -125,7 +125,7 @@ def _scripts(entry: _Entry) -> Iterator[tuple[str, str]]:
 
 def _finding(
     project: Project, path: str, text: str, noun: str, script: str, places: list[str | None]
-) -> Finding | None:
+) -> RuleFinding | None:
     snapshot, paths = project.snapshot, [place for place in places if place]
     if len(paths) < len(places) or any(
         snapshot.follow(place)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from memory_atlas.core.vocabulary import Category, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 
 UNUSED_IGNORE = Rule(
     name="unused-ignore",
@@ -15,6 +15,6 @@ UNUSED_IGNORE = Rule(
 RULES = (UNUSED_IGNORE,)
 
 
-def check(_: Project, /) -> Iterable[Finding]:
+def check(_: Project, /) -> Iterable[RuleFinding]:
     """Nothing yet: `atlas.ignores` gives these findings, once every other rule has run."""
     return ()

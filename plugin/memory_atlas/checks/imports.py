@@ -9,7 +9,7 @@ from memory_atlas.agents.records import Cause, Skip
 from memory_atlas.agents.survey import Survey
 from memory_atlas.core.vocabulary import Category, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule, suggest
+from memory_atlas.notes.findings import Rule, RuleFinding, suggest
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import parent_of, relative_to
 
@@ -32,8 +32,8 @@ _REMEDIES = {
 }
 
 
-def check(project: Project) -> Iterator[Finding]:
-    found: dict[tuple[str, int | None], Finding] = {}
+def check(project: Project) -> Iterator[RuleFinding]:
+    found: dict[tuple[str, int | None], RuleFinding] = {}
     for survey in project.loading.surveys:
         for skip in (skip for skip in survey.skips if skip.written):
             note = project.note_at(skip.by or "")
@@ -61,7 +61,7 @@ def _dead_offsets(project: Project, note: Note) -> set[int]:
     return {offset for reference in dead for offset in (reference.start, reference.start + 1)}
 
 
-def _finding(project: Project, survey: Survey, note: Note, skip: Skip) -> Finding:
+def _finding(project: Project, survey: Survey, note: Note, skip: Skip) -> RuleFinding:
     agent, remedy, suggestion = survey.agent, _REMEDIES[skip.cause], None
     is_sure = True
     message = f"{agent.program} cannot import `@{skip.written}`. {skip.reason}"

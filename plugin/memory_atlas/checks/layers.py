@@ -10,7 +10,7 @@ from memory_atlas.core.vocabulary import Category, Kind, Layer, Severity
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.agent_files import INSTRUCTION_NAMES, TOOL_FOLDERS
 from memory_atlas.notes.collector import is_personal
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.notes.tasks import CHECKBOX, is_handoff
 from memory_atlas.repo.history import DAY
@@ -80,7 +80,7 @@ _BULK_REMEDIES = {
 _PERSONAL_NAMES = {name.lower().replace(".md", ".local.md") for name in INSTRUCTION_NAMES}
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     for note in project.notes.values():
         if note.traits.layer is Layer.RULES:
             yield from _task_state(note)
@@ -96,7 +96,7 @@ def check(project: Project) -> Iterator[Finding]:
     yield from _personal_files(project)
 
 
-def _task_state(note: Note) -> Iterator[Finding]:
+def _task_state(note: Note) -> Iterator[RuleFinding]:
     document = note.document
     headings = document.headings
     for heading, following in zip(headings, (*headings[1:], None), strict=False):
@@ -119,7 +119,7 @@ def _task_state(note: Note) -> Iterator[Finding]:
             )
 
 
-def _pasted(note: Note, block: Block) -> Finding | None:
+def _pasted(note: Note, block: Block) -> RuleFinding | None:
     text = note.document.text[block.start : block.end]
     if text.count("\n") < _LEAST_LOG_LINES - 1:
         return None
@@ -139,7 +139,7 @@ def _log_length(text: str) -> int:
     return text.count("\n", found[0].start(), found[-1].end()) + 1
 
 
-def _bulleted_listings(note: Note) -> Iterator[Finding]:
+def _bulleted_listings(note: Note) -> Iterator[RuleFinding]:
     document = note.document
     items = (block for block in document.blocks if block.kind == "item")
     for _, group in groupby(items, key=lambda block: block.lead):
@@ -150,14 +150,14 @@ def _bulleted_listings(note: Note) -> Iterator[Finding]:
                 yield finding
 
 
-def _listing(note: Note, block: Block, remarks: list[str]) -> Finding | None:
+def _listing(note: Note, block: Block, remarks: list[str]) -> RuleFinding | None:
     # Entries with a remark say what the code cannot.
     if len(remarks) < _LONG_LISTING or sum(not remark.strip() for remark in remarks) < len(remarks) / 2:
         return None
     return _bulk(note, block, "directory listing", len(remarks))
 
 
-def _bulk(note: Note, block: Block, content: str, lines: int) -> Finding:
+def _bulk(note: Note, block: Block, content: str, lines: int) -> RuleFinding:
     heading = note.document.heading_at(block.start)
     return WRONG_LAYER.in_note(
         note,
@@ -170,7 +170,7 @@ def _bulk(note: Note, block: Block, content: str, lines: int) -> Finding:
     )
 
 
-def _finished_or_abandoned(project: Project, note: Note) -> Finding | None:
+def _finished_or_abandoned(project: Project, note: Note) -> RuleFinding | None:
     if reason := why_finished(note):
         finding = FINISHED_HANDOFF.in_note(
             note,
@@ -201,7 +201,7 @@ def _is_one_persons(path: str) -> bool:
     return is_settings or name_of(path).lower() in _PERSONAL_NAMES or (in_tool_folder and is_personal(path))
 
 
-def _personal_files(project: Project) -> Iterator[Finding]:
+def _personal_files(project: Project) -> Iterator[RuleFinding]:
     snapshot = project.snapshot
     for path in (path for path in snapshot.paths.ordered if "local" in path and _is_one_persons(path)):
         if not (

@@ -16,7 +16,7 @@ from memory_atlas.checks.symlinks import BROKEN_SYMLINK, broken_symlinks, flatte
 from memory_atlas.core.vocabulary import Category, Kind, Severity, counted
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.agent_files import INSTRUCTION_FOLDERS, INSTRUCTION_NAMES, place_of
-from memory_atlas.notes.findings import Finding, Move, Rule, Unchecked
+from memory_atlas.notes.findings import Move, Rule, RuleFinding, Unchecked
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import inside, name_of, parent_of
 
@@ -57,8 +57,8 @@ _TOLD_TO_READ = re.compile(
 _PROPER_PLACES = {"copilot-instructions.md": ".github/copilot-instructions.md"}
 
 
-def check(project: Project) -> Iterator[Finding | Unchecked]:
-    truncated: dict[str | None, Finding] = {}
+def check(project: Project) -> Iterator[RuleFinding | Unchecked]:
+    truncated: dict[str | None, RuleFinding] = {}
     for survey in project.loading.surveys:
         for step in survey.steps:
             if finding := _truncation(project, survey.agent, step):
@@ -77,7 +77,7 @@ def check(project: Project) -> Iterator[Finding | Unchecked]:
         yield from _unloaded(project)
 
 
-def _truncation(project: Project, agent: Agent, step: LoadStep) -> Finding | None:
+def _truncation(project: Project, agent: Agent, step: LoadStep) -> RuleFinding | None:
     """The first file that a step cuts or drops, which is the cause of any later ones."""
     files = project.loading.files
     where = f"Started in `{step.cwd}`, " if step.cwd else ""
@@ -101,14 +101,14 @@ def _truncation(project: Project, agent: Agent, step: LoadStep) -> Finding | Non
     return None
 
 
-def _truncated(note: Note, agent: Agent, cut: Cut, message: str, remedy: str) -> Finding:
+def _truncated(note: Note, agent: Agent, cut: Cut, message: str, remedy: str) -> RuleFinding:
     evidence = {"agent": agent.name, "lost_bytes": cut.lost_bytes}
     return TRUNCATED_NOTE.in_note(
         note, line=cut.line, subject=note.path, message=message, remedy=remedy, evidence=evidence
     )
 
 
-def _long_memories(project: Project) -> Iterator[Finding]:
+def _long_memories(project: Project) -> Iterator[RuleFinding]:
     for path in project.snapshot.paths.named("MEMORY.md"):
         note = project.note_at(path)
         if note is None or note.kind is not Kind.HISTORY or not project.loading.survey(CLAUDE).reaches(path):
@@ -123,7 +123,7 @@ def _long_memories(project: Project) -> Iterator[Finding]:
             )
 
 
-def _hidden(project: Project, survey: Survey) -> Iterator[Finding]:
+def _hidden(project: Project, survey: Survey) -> Iterator[RuleFinding]:
     failed_imports = {skip.path for skip in survey.skips if skip.written}
     for skip in {skip.path: skip for skip in survey.skips if skip.cause is Cause.SHADOWED}.values():
         note = project.note_at(skip.path)
@@ -138,7 +138,7 @@ def _hidden(project: Project, survey: Survey) -> Iterator[Finding]:
             yield _hidden_note(project, survey.agent, note, skip)
 
 
-def _hidden_by_loops(project: Project, survey: Survey) -> Iterator[Finding]:
+def _hidden_by_loops(project: Project, survey: Survey) -> Iterator[RuleFinding]:
     """One finding for each looping symlink that keeps other files from loading."""
     lost: dict[str, list[str]] = {}
     for skip in survey.skips:
@@ -173,7 +173,7 @@ def _is_harmless(project: Project, agent: Agent, note: Note, skip: Skip) -> bool
     return is_signpost or is_generated or (copy is not None and copy.original is project.resolve_alias(note))
 
 
-def _hidden_note(project: Project, agent: Agent, note: Note, skip: Skip) -> Finding:
+def _hidden_note(project: Project, agent: Agent, note: Note, skip: Skip) -> RuleFinding:
     hider = project.note_at(skip.by or "")
     pointer = inside(parent_of(note.path), "CLAUDE.md")
     if agent is CODEX:
@@ -212,7 +212,7 @@ def _names(project: Project, hider: Note, note: Note, skip: Skip) -> bool:
     return any(note.path in text or _TOLD_TO_READ.search(text) for text in texts)
 
 
-def _wrong_cases(project: Project) -> Iterator[Finding]:
+def _wrong_cases(project: Project) -> Iterator[RuleFinding]:
     loading = project.loading
     for meant, path in loading.files.miscased.items():
         name = name_of(meant)
@@ -234,7 +234,7 @@ def _wrong_cases(project: Project) -> Iterator[Finding]:
         )
 
 
-def _unloaded(project: Project) -> Iterator[Finding]:
+def _unloaded(project: Project) -> Iterator[RuleFinding]:
     loading = project.loading
     unloaded = [
         note
@@ -268,6 +268,6 @@ def _is_for_another_tool(note: Note) -> bool:
     return place is not None and place.row.is_advisory
 
 
-def _unloaded_note(note: Note, remedy: str, severity: Severity) -> Finding:
+def _unloaded_note(note: Note, remedy: str, severity: Severity) -> RuleFinding:
     message = "No agent loads it, and no other note links to it."
     return UNLOADED_NOTE.in_note(note, subject=note.path, message=message, remedy=remedy, severity=severity)

@@ -8,7 +8,7 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.agents_remember.ledger import LEDGER_FILE
 from memory_atlas.notes.agents_remember.place import LAYOUT_FILE
 from memory_atlas.notes.agents_remember.reader import CONVERTED
-from memory_atlas.notes.findings import Finding, Rule, Unchecked
+from memory_atlas.notes.findings import Rule, RuleFinding, Unchecked
 from memory_atlas.notes.records import EXTERNAL_PREFIX
 
 INVALID_LEDGER = Rule(
@@ -27,7 +27,7 @@ LEDGER_MISMATCH = Rule(
 RULES = (INVALID_LEDGER, LEDGER_MISMATCH)
 
 
-def check(project: Project) -> Iterator[Finding | Unchecked]:
+def check(project: Project) -> Iterator[RuleFinding | Unchecked]:
     if (memory := project.memory) is None:
         return
     if memory.problem:

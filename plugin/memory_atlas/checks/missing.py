@@ -7,7 +7,7 @@ from memory_atlas.core.globs import at_any_depth, compile_glob
 from memory_atlas.core.vocabulary import Category, Kind, Severity, counted
 from memory_atlas.graph.coverage import Coverage, covered_share, has_own_note
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.repo.history import RECENT_DAYS
 from memory_atlas.repo.paths import folders_above, is_within, name_of, parent_of
 from memory_atlas.repo.roles import MANIFESTS, foreign_role, is_example_folder, is_test_folder
@@ -26,7 +26,7 @@ _LEAST_COMMITS = 10
 _LEAST_SHARE_OF_COMMITS = 0.05
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     """One finding for each path that lacks a note, from the most severe case that applies."""
     reported: set[str] = set()
     for finding in (*_required(project), *_mirrored(project), *_busy_packages(project)):
@@ -35,7 +35,7 @@ def check(project: Project) -> Iterator[Finding]:
             yield finding
 
 
-def _required(project: Project) -> Iterator[Finding]:
+def _required(project: Project) -> Iterator[RuleFinding]:
     paths = project.snapshot.paths
     for pattern in project.config.require:
         for glob in compile_glob(at_any_depth(pattern)):
@@ -54,7 +54,7 @@ def _required(project: Project) -> Iterator[Finding]:
                     yield _required_finding(project, path, pattern)
 
 
-def _required_finding(project: Project, path: str, pattern: str) -> Finding:
+def _required_finding(project: Project, path: str, pattern: str) -> RuleFinding:
     is_folder = path in project.snapshot.paths.folders
     subject = f"{path}/" if is_folder else path
     return MISSING_NOTE.at_path(
@@ -68,7 +68,7 @@ def _required_finding(project: Project, path: str, pattern: str) -> Finding:
     )
 
 
-def _mirrored(project: Project) -> Iterator[Finding]:
+def _mirrored(project: Project) -> Iterator[RuleFinding]:
     file_notes = [note for note in project.notes.values() if note.kind is Kind.FILE_NOTE]
     if not file_notes:
         return
@@ -95,7 +95,7 @@ def _mirrored(project: Project) -> Iterator[Finding]:
             )
 
 
-def _busy_packages(project: Project) -> Iterator[Finding]:
+def _busy_packages(project: Project) -> Iterator[RuleFinding]:
     work = [
         files for paths in project.history.recent_work if (files := project.sources.files.intersection(paths))
     ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memory_atlas.core.vocabulary import Category, Kind, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Move, Rule
+from memory_atlas.notes.findings import Move, Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.notes.rules import GLOB_KEYS, written_globs
 from memory_atlas.repo.history import Commit, History
@@ -29,7 +29,7 @@ UNREADABLE_NOTE = Rule(
 RULES = (ORPHANED_NOTE, UNREADABLE_NOTE)
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     for note in project.notes.values():
         if note.problem:
             cause, remedy = note.problem.cause, note.problem.remedy
@@ -38,7 +38,7 @@ def check(project: Project) -> Iterator[Finding]:
             yield finding
 
 
-def orphan(project: Project, note: Note) -> Finding | None:
+def orphan(project: Project, note: Note) -> RuleFinding | None:
     if note.alias_of:
         return _dangling_pointer(project, note, note.alias_of)
     if note.kind is Kind.FILE_NOTE and note.scope.files:
@@ -52,7 +52,7 @@ def orphan(project: Project, note: Note) -> Finding | None:
     return None
 
 
-def _dangling_pointer(project: Project, note: Note, target: str) -> Finding | None:
+def _dangling_pointer(project: Project, note: Note, target: str) -> RuleFinding | None:
     snapshot = project.snapshot
     if snapshot.follow(target) is not None or snapshot.is_ignored(target) or snapshot.is_in_submodule(target):
         return None
@@ -64,7 +64,7 @@ def _dangling_pointer(project: Project, note: Note, target: str) -> Finding | No
     return _finding(note, target, removed, moved, message=message, remedy=remedy)
 
 
-def _lost_source(project: Project, note: Note, source: str) -> Finding | None:
+def _lost_source(project: Project, note: Note, source: str) -> RuleFinding | None:
     snapshot = project.snapshot
     if source in snapshot.paths or snapshot.is_ignored(source) or snapshot.is_in_submodule(source):
         return None
@@ -80,7 +80,7 @@ def _lost_source(project: Project, note: Note, source: str) -> Finding | None:
     return replace(finding, fix=Move(new_place, is_proven=True, source=moved or ""))
 
 
-def _lost_definition(project: Project, note: Note) -> Finding | None:
+def _lost_definition(project: Project, note: Note) -> RuleFinding | None:
     references = project.references.get(note.id, ())
     dead = [r.fault for r in references if r.fault and r.fault.removed and r.fault.was and not r.target]
     # An entity whose files moved is still there. Its dead references say where.
@@ -93,7 +93,7 @@ def _lost_definition(project: Project, note: Note) -> Finding | None:
     return _finding(note, note.title, removed, None, message=message, remedy=remedy, about=about)
 
 
-def _lost_matches(project: Project, note: Note) -> Finding | None:
+def _lost_matches(project: Project, note: Note) -> RuleFinding | None:
     if any(_has_match(project.snapshot.paths, pattern) for pattern in note.scope.globs):
         return None
 
@@ -121,7 +121,7 @@ def _lost_matches(project: Project, note: Note) -> Finding | None:
     )
 
 
-def _lost_folder(project: Project, note: Note, folder: str) -> Finding | None:
+def _lost_folder(project: Project, note: Note, folder: str) -> RuleFinding | None:
     inside = project.snapshot.paths.under(folder)
     if not all(_is_leftover(project, path) for path in inside):
         return None
@@ -203,7 +203,7 @@ def _finding(
     remedy: str,
     line: int | None = None,
     about: tuple[str, ...] = (),
-) -> Finding:
+) -> RuleFinding:
     return ORPHANED_NOTE.in_note(
         note,
         subject=subject,

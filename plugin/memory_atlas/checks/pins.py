@@ -7,7 +7,7 @@ from memory_atlas.checks.orphans import ORPHANED_NOTE, orphan, removal_evidence
 from memory_atlas.core.vocabulary import Category, Kind, Severity, State, counted
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.agents_remember.stamps import CommitStamp
-from memory_atlas.notes.findings import Finding, Move, Rule, Unchecked
+from memory_atlas.notes.findings import Move, Rule, RuleFinding, Unchecked
 from memory_atlas.notes.records import Note, note_id
 from memory_atlas.pins.drift import commits_since
 from memory_atlas.pins.files import pin_files, pin_path
@@ -36,7 +36,7 @@ RULES = (DRIFTED_NOTE, UNVERIFIED_NOTE, UNSUPPORTED_NOTE)
 _MAX_EVIDENCE = 20
 
 
-def check(project: Project) -> Iterator[Finding | Unchecked]:
+def check(project: Project) -> Iterator[RuleFinding | Unchecked]:
     cut_off = 0
     for key, verdict in project.pins.items():
         note = project.notes[key]
@@ -64,7 +64,7 @@ def _is_told_by_references(project: Project, note: Note, verdict: PinVerdict) ->
     return not note.in_memory_root and bool(verdict.before) and dead >= verdict.before.keys()
 
 
-def _drifted(project: Project, note: Note, verdict: PinVerdict) -> Finding:
+def _drifted(project: Project, note: Note, verdict: PinVerdict) -> RuleFinding:
     commits = [commit.id for commit in commits_since(project.history, verdict)[:_MAX_EVIDENCE]]
     evidence = {
         "commit": commits[0] if commits else None,
@@ -77,7 +77,7 @@ def _drifted(project: Project, note: Note, verdict: PinVerdict) -> Finding:
     return replace(_finding(DRIFTED_NOTE, project, note, verdict), evidence=evidence, about=about)
 
 
-def _orphaned(project: Project, note: Note, verdict: PinVerdict) -> Finding:
+def _orphaned(project: Project, note: Note, verdict: PinVerdict) -> RuleFinding:
     finding = _finding(ORPHANED_NOTE, project, note, verdict)
     if not note.in_memory_root or not verdict.pinned_to:
         return finding
@@ -95,7 +95,7 @@ def _orphaned(project: Project, note: Note, verdict: PinVerdict) -> Finding:
     return replace(finding, fix=Move(new_place, is_proven=True, source=moved), about=(source, moved))
 
 
-def _finding(rule: Rule, project: Project, note: Note, verdict: PinVerdict) -> Finding:
+def _finding(rule: Rule, project: Project, note: Note, verdict: PinVerdict) -> RuleFinding:
     stamp = project.memory.stamps.get(note.id) if project.memory else None
     subject, line = note.entry or note.path, note.line
     if isinstance(stamp, CommitStamp):
@@ -110,7 +110,7 @@ def _finding(rule: Rule, project: Project, note: Note, verdict: PinVerdict) -> F
     )
 
 
-def _unstamped_orphans(project: Project) -> Iterator[Finding]:
+def _unstamped_orphans(project: Project) -> Iterator[RuleFinding]:
     """A note with no usable stamp has no pin to tell that its source is gone."""
     for key, pin in project.pins.items():
         note = project.notes[key]
@@ -119,7 +119,7 @@ def _unstamped_orphans(project: Project) -> Iterator[Finding]:
             yield finding
 
 
-def _lost_notes(project: Project) -> Iterator[Finding]:
+def _lost_notes(project: Project) -> Iterator[RuleFinding]:
     for file, (path, entry) in pin_files(project.snapshot).items():
         key = note_id(path, entry)
         if key in project.notes or path in project.config.exclude:

@@ -27,7 +27,7 @@ from memory_atlas.checks import (
     verdicts,
 )
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule, Unchecked
+from memory_atlas.notes.findings import Rule, RuleFinding, Unchecked
 
 
 class RuleFamily(Protocol):
@@ -36,7 +36,7 @@ class RuleFamily(Protocol):
     @property
     def RULES(self) -> tuple[Rule, ...]: ...  # noqa: N802 - A module's constant.
 
-    def check(self, project: Project, /) -> Iterable[Finding | Unchecked]: ...
+    def check(self, project: Project, /) -> Iterable[RuleFinding | Unchecked]: ...
 
 
 FAMILIES: tuple[RuleFamily, ...] = (

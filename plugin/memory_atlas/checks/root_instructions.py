@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from memory_atlas.checks.missing import MISSING_NOTE
 from memory_atlas.core.vocabulary import Kind, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 
 _USUAL_NAMES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 
 
-def missing_root_instructions(project: Project) -> Iterator[Finding]:
+def missing_root_instructions(project: Project) -> Iterator[RuleFinding]:
     """At most one finding. `evidence.cause` is `absent`, `blank` or `ignored`."""
     rules = (note for note in project.notes.values() if note.kind in (Kind.INSTRUCTIONS, Kind.RULE))
     at_root = [project.resolve_alias(note) for note in rules if note.scope.folder == ""]
@@ -37,7 +37,7 @@ def _is_blank(note: Note) -> bool:
     return not (note.problem or note.alias_of or note.text[note.document.front_matter.end :].strip())
 
 
-def _finding(path: str, cause: str, message: str, remedy: str) -> Finding:
+def _finding(path: str, cause: str, message: str, remedy: str) -> RuleFinding:
     return MISSING_NOTE.at_path(
         path,
         severity=Severity.WARNING,

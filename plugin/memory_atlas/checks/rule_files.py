@@ -10,7 +10,7 @@ from memory_atlas.agents.trace import Agent
 from memory_atlas.checks.symlinks import flattened_target
 from memory_atlas.core.vocabulary import Category, Kind, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.notes.rules import GLOB_KEYS, anchored
 from memory_atlas.repo.paths import parent_of
@@ -30,7 +30,7 @@ MISCONFIGURED_SKILL = Rule(
 RULES = (MISCONFIGURED_RULE, MISCONFIGURED_SKILL)
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     files = project.loading.files
     has_matched = cache(lambda pattern: _has_matched(project, pattern))
     seen = set()
@@ -50,7 +50,7 @@ def check(project: Project) -> Iterator[Finding]:
     yield from _grouped_skills(project)
 
 
-def _grouped_skills(project: Project) -> Iterator[Finding]:
+def _grouped_skills(project: Project) -> Iterator[RuleFinding]:
     """Skills that lie too deep for every agent in use that looks in their folder."""
     surveys = project.loading.surveys
     for note in project.notes.values():
@@ -67,7 +67,7 @@ def _grouped_skills(project: Project) -> Iterator[Finding]:
             )
 
 
-def _incomplete_skills(project: Project) -> Iterator[Finding]:
+def _incomplete_skills(project: Project) -> Iterator[RuleFinding]:
     for note in project.notes.values():
         if note.kind is not Kind.SKILL or note.problem or note.alias_of:
             continue
@@ -139,7 +139,7 @@ def _never_asked(project: Project, note: Note, rule: RuleFile) -> Flaw | None:
     return Flaw(problem, "Add one of them, or `alwaysApply: true`.", is_sure=False)
 
 
-def _finding(project: Project, agent: Agent, note: Note, rule: RuleFile, flaw: Flaw) -> Finding:
+def _finding(project: Project, agent: Agent, note: Note, rule: RuleFile, flaw: Flaw) -> RuleFinding:
     # A file among the rules that another note names may be there only to be looked up.
     is_looked_up = rule.mode is Mode.NEVER and not flaw.key and bool(project.graph.backlinks(note))
     return MISCONFIGURED_RULE.in_note(

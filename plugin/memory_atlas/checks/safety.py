@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from memory_atlas.core.vocabulary import Category, Kind, Layer, Severity, counted
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Details, Finding, Rule, Unchecked
+from memory_atlas.notes.findings import Details, Rule, RuleFinding, Unchecked
 from memory_atlas.notes.records import Note
 from memory_atlas.text.invisible import BIDI_CONTROLS, JOINERS, SELECTORS, TAGS, ZERO_WIDTH
 from memory_atlas.text.markdown import Document
@@ -48,7 +48,7 @@ _REGION_OF_A_FLAG = re.compile("[\U000e0030-\U000e007a]{3,6}\U000e007f")
 _REACH = 200
 
 
-def check(project: Project) -> Iterator[Finding | Unchecked]:
+def check(project: Project) -> Iterator[RuleFinding | Unchecked]:
     seen = set()
     # The entries of a file share its text. It is reported once, on the whole file if that is a note.
     for note in sorted(project.notes.values(), key=lambda note: note.entry is not None):
@@ -63,7 +63,7 @@ def check(project: Project) -> Iterator[Finding | Unchecked]:
     yield from _unowned_notes(project)
 
 
-def _not_utf8(note: Note, line: int, read_as: str) -> Finding:
+def _not_utf8(note: Note, line: int, read_as: str) -> RuleFinding:
     return NOT_UTF8.in_note(
         note,
         line=line,
@@ -76,7 +76,7 @@ def _not_utf8(note: Note, line: int, read_as: str) -> Finding:
     )
 
 
-def _secrets_in_imported_code(project: Project) -> Iterator[Finding]:
+def _secrets_in_imported_code(project: Project) -> Iterator[RuleFinding]:
     """Imported code and data are not notes, and are never shown. An agent is sent them all the same."""
     files = project.loading.files
     loads = (load for survey in project.loading.surveys for step in survey.steps for load in step.loads)
@@ -99,7 +99,7 @@ def _about_secret(document: Document, secret: Secret) -> Details:
     }
 
 
-def _invisible_text(note: Note) -> Iterator[Finding]:
+def _invisible_text(note: Note) -> Iterator[RuleFinding]:
     text = note.document.text
     runs = [] if text.isascii() else [run for run in _INVISIBLE.finditer(text) if not _is_ordinary(text, run)]
     if not runs:
@@ -139,7 +139,7 @@ def _is_ordinary(text: str, run: re.Match[str]) -> bool:
     return len(run[0]) <= 3 and _DIRECTION_MARKS.issuperset(run[0]) and bool(_RIGHT_TO_LEFT.search(line))
 
 
-def _unowned_notes(project: Project) -> Iterator[Finding | Unchecked]:
+def _unowned_notes(project: Project) -> Iterator[RuleFinding | Unchecked]:
     rules = (note for note in project.notes.values() if note.traits.layer is Layer.RULES)
     notes = [note for note in rules if not note.alias_of and not note.external]
     if not notes or not project.owners.path:

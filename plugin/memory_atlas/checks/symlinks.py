@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memory_atlas.core.vocabulary import Category, Severity
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.agent_files import AGENT_PATHS, TOOL_FOLDERS, Role, place_of
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.repo.paths import join, name_of, parent_of
 from memory_atlas.repo.roles import foreign_role, is_markdown
 from memory_atlas.repo.snapshot import Snapshot
@@ -21,7 +21,7 @@ BROKEN_SYMLINK = Rule(
 _MAX_TARGET = 300
 
 
-def broken_symlinks(project: Project) -> Iterator[Finding]:
+def broken_symlinks(project: Project) -> Iterator[RuleFinding]:
     """A note that is itself a dangling symlink is left to `orphaned-note`."""
     snapshot = project.snapshot
     folders = {path for row in AGENT_PATHS for path in snapshot.paths.named(name_of(row.path))}
@@ -69,7 +69,7 @@ def _is_agents_place(path: str) -> bool:
     return not is_inner and not foreign_role(place.home)
 
 
-def _dangling(project: Project, path: str) -> Finding | None:
+def _dangling(project: Project, path: str) -> RuleFinding | None:
     files = project.loading.files
     if files.leads_out(path) or files.is_elsewhere(path) or not (problem := files.dead_end(path)):
         return None

@@ -7,7 +7,7 @@ from memory_atlas.checks.pins import UNSUPPORTED_NOTE, UNVERIFIED_NOTE
 from memory_atlas.claims.note_scope import max_severity
 from memory_atlas.core.vocabulary import Category, Severity, counted
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Rule
+from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.pins.evidence import AbsenceEvidence, FormatError, NewerFormatError
 from memory_atlas.pins.passages.records import JudgedPassage, Judgment, Mark
 from memory_atlas.pins.passages.store import excerpt_of
@@ -36,7 +36,7 @@ RULES = (REFUTED_CLAIM, DRIFTED_CLAIM, REDUNDANT_CLAIM)
 _FOUND = {Judgment.WRONG: "found this wrong", Judgment.REDUNDANT: "found this redundant"}
 
 
-def check(project: Project) -> Iterator[Finding]:
+def check(project: Project) -> Iterator[RuleFinding]:
     store = project.verdicts
     for item in (item for judged in store.judged.values() for item in judged):
         if item.mark is Mark.REFUTED:
@@ -100,7 +100,7 @@ def _is_told_by_claims(project: Project, item: JudgedPassage) -> bool:
     )
 
 
-def _finding(rule: Rule, item: JudgedPassage, remedy: str) -> Finding:
+def _finding(rule: Rule, item: JudgedPassage, remedy: str) -> RuleFinding:
     passage, verdict = item.passage, item.verdict
     concerned = item.changed or item.evidence
     cited = (each.cited.path for each in concerned if not isinstance(each.cited, AbsenceEvidence))

@@ -14,7 +14,7 @@ from memory_atlas.edits.fix.commit import dropped_notes
 from memory_atlas.edits.fix.repairs import plan_repairs
 from memory_atlas.edits.plan import Edit, apply, display_path, show
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Move
+from memory_atlas.notes.findings import Move, RuleFinding
 from memory_atlas.reports.report import concerns, known_path, position_of
 from memory_atlas.text.terminal import for_log, notice, one_line
 
@@ -68,7 +68,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _within(atlas: Atlas, paths: Sequence[str]) -> list[Finding]:
+def _within(atlas: Atlas, paths: Sequence[str]) -> list[RuleFinding]:
     return [finding for finding in atlas.findings if not paths or concerns(finding, paths)]
 
 
@@ -76,7 +76,7 @@ def _print_lines(lines: Sequence[str]) -> None:
     print(for_log("\n".join(map(one_line, lines))), flush=True)
 
 
-def _ask(project: Project, findings: Sequence[Finding]) -> Iterator[Finding]:
+def _ask(project: Project, findings: Sequence[RuleFinding]) -> Iterator[RuleFinding]:
     """Show what each unproven suggestion would change, and give those that the user takes."""
     unproven = [f for f in findings if (f.fix or f.dead_path) and not plan_repairs(project, [f]).edits]
     offers = [(f, edits) for f in unproven if (edits := plan_repairs(project, [f], [f]).edits)]

@@ -6,7 +6,7 @@ from typing import Protocol
 from memory_atlas.core.vocabulary import Category, State
 from memory_atlas.graph.model import ABOUT, Edge, EdgeType
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.pins.passages.records import Mark
 from memory_atlas.repo.paths import is_within
@@ -18,7 +18,7 @@ class CheckedProject(Protocol):
     @property
     def project(self) -> Project: ...
     def state(self, note: Note) -> State: ...
-    def evidence_in(self, note: Note) -> Sequence[Finding]: ...
+    def evidence_in(self, note: Note) -> Sequence[RuleFinding]: ...
 
 
 def drift(atlas: CheckedProject, edge: Edge) -> State | None:

@@ -33,7 +33,7 @@ def suggest(text: str | None) -> Replace | None:
 
 
 class Details(TypedDict, total=False):
-    """The fields of a `Finding` that its rule fills in."""
+    """The fields of a `RuleFinding` that its rule fills in."""
 
     subject: Required[str]
     message: Required[str]
@@ -63,7 +63,7 @@ class Rule:
     comes_with_time: bool = False
     """The default for its findings."""
 
-    def in_note(self, note: Note, offset: int | None = None, /, **details: Unpack[Details]) -> "Finding":
+    def in_note(self, note: Note, offset: int | None = None, /, **details: Unpack[Details]) -> "RuleFinding":
         """A finding at an offset in a note's document, or about the whole note."""
         line, column = (note.line, None) if offset is None else note.position(offset)
         details.setdefault("note", note.id)
@@ -71,15 +71,15 @@ class Rule:
         details.setdefault("column", column)
         return self.at_path(note.path, **details)
 
-    def at_path(self, path: str, **details: Unpack[Details]) -> "Finding":
+    def at_path(self, path: str, **details: Unpack[Details]) -> "RuleFinding":
         """A finding about a file or folder, which need not be a note."""
         details.setdefault("severity", self.severity)
         details.setdefault("comes_with_time", self.comes_with_time)
-        return Finding(rule=self.name, category=self.category, path=path, **details)
+        return RuleFinding(rule=self.name, category=self.category, path=path, **details)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Finding:
+class RuleFinding:
     """One thing that is wrong, with its evidence. In `message` and `remedy`, backticks mark code."""
 
     rule: str

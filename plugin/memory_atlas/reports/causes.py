@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memory_atlas.core.vocabulary import Category, Severity
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.review.records import Review
 
 
@@ -28,7 +28,7 @@ class CauseGroup:
     same fault written in several places.
     """
 
-    findings: list[Finding]
+    findings: list[RuleFinding]
     change: str | None = None
     """A sentence that names what the branch did."""
     commit: BreakingCommit | None = None
@@ -45,7 +45,7 @@ class CauseGroup:
         return f"Commit {commit.id[:10]} ({commit.date}) by {commit.author}: {commit.subject}"
 
     @property
-    def faults(self) -> list[list[Finding]]:
+    def faults(self) -> list[list[RuleFinding]]:
         """The findings, with those that read the same together."""
         alike = defaultdict(list)
         for finding in self.findings:
@@ -54,7 +54,7 @@ class CauseGroup:
 
 
 def group_by_cause(
-    project: Project, findings: Iterable[Finding], review: Review | None = None
+    project: Project, findings: Iterable[RuleFinding], review: Review | None = None
 ) -> list[CauseGroup]:
     """Each finding under its one cause. The worst causes come first, and otherwise the order is kept."""
     causes: dict[Hashable, CauseGroup] = {}
@@ -68,7 +68,7 @@ def group_by_cause(
     return list(causes.values())
 
 
-def breaking_commit(project: Project, finding: Finding) -> BreakingCommit | None:
+def breaking_commit(project: Project, finding: RuleFinding) -> BreakingCommit | None:
     """The one commit that made a note stale or orphaned, if the evidence names it."""
     commit_id = finding.evidence.get("commit")
     is_broken = finding.category in (Category.STALE, Category.ORPHANED) and not finding.comes_with_time
@@ -84,5 +84,5 @@ def breaking_commit(project: Project, finding: Finding) -> BreakingCommit | None
     )
 
 
-def _wording(finding: Finding) -> Hashable:
+def _wording(finding: RuleFinding) -> Hashable:
     return finding.rule, finding.severity, finding.message, finding.remedy

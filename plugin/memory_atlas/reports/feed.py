@@ -22,7 +22,7 @@ from memory_atlas.notes.decisions.layout import Layout
 from memory_atlas.notes.decisions.outline import outline_of
 from memory_atlas.notes.decisions.reader import Reading
 from memory_atlas.notes.decisions.records import Status
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.passages import Passage, passages_of
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.history import Change, Commit
@@ -63,7 +63,7 @@ class Event:
     """What it is today, if it is still a note."""
     subject: str = ""
     """The claim that broke or was mended, a retired decision's status, or the path that a note moved from."""
-    finding: Finding | None = None
+    finding: RuleFinding | None = None
     """For a claim that is still broken."""
     gained: int = 0
     lost: int = 0
@@ -97,7 +97,7 @@ class Feed:
         """Whether history holds more than the entries tell."""
         self.entries = [] if project.history.history_problem else self._read(atlas.findings)
 
-    def _read(self, findings: Sequence[Finding]) -> list[FeedEntry]:
+    def _read(self, findings: Sequence[RuleFinding]) -> list[FeedEntry]:
         project, history = self._project, self._project.history
         runs = map(history.changes_to, sorted({*self._files, *_removed_notes(project)}))
         changes = (change for change in merge(*runs, key=lambda each: each.commit.age) if change.commit.id)

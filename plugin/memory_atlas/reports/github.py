@@ -1,7 +1,7 @@
 """GitHub Actions workflow commands, which put each finding beside its line."""
 
 from memory_atlas.core.vocabulary import Severity
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.reports import text
 from memory_atlas.reports.escaping import clip
 from memory_atlas.reports.report import Report, end_column, is_external, position_of
@@ -20,7 +20,7 @@ def render(report: Report) -> str:
     return "".join(_command(report, finding) for finding in shown) + text.render_summary(report)
 
 
-def _command(report: Report, finding: Finding) -> str:
+def _command(report: Report, finding: RuleFinding) -> str:
     properties: dict[str, object] = {"title": f"Memory Atlas: {finding.rule}"}
     if not is_external(finding) and finding.path in report.atlas.project.snapshot.paths.files:
         properties |= {"file": one_line(finding.path), "line": finding.line, "col": finding.column}

@@ -5,7 +5,7 @@ from typing import Any
 
 from memory_atlas.atlas.result import Atlas
 from memory_atlas.core.workers import map_in_workers
-from memory_atlas.notes.findings import Finding, Move
+from memory_atlas.notes.findings import Move, RuleFinding
 from memory_atlas.notes.records import EXTERNAL_PREFIX, Note
 from memory_atlas.reports.claims import claim_fields
 from memory_atlas.reports.escaping import as_json
@@ -49,7 +49,7 @@ def report_fields(report: Report) -> dict[str, Any]:
     return fields
 
 
-def owned_finding_fields(atlas: Atlas, finding: Finding) -> dict[str, Any]:
+def owned_finding_fields(atlas: Atlas, finding: RuleFinding) -> dict[str, Any]:
     """A finding as the JSON report gives it."""
     return finding_fields(finding) | {"owners": owners_of(atlas, place_of(finding))}
 
@@ -110,7 +110,7 @@ def note_fields(atlas: Atlas, note: Note) -> dict[str, Any]:
     return fields
 
 
-def finding_fields(finding: Finding) -> dict[str, Any]:
+def finding_fields(finding: RuleFinding) -> dict[str, Any]:
     prefix = EXTERNAL_PREFIX if is_external(finding) else ""
     return {
         "rule": finding.rule,

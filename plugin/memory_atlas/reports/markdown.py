@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from memory_atlas.core.vocabulary import Severity, counted
 from memory_atlas.graph.risk import Risk
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.reports.causes import CauseGroup
 from memory_atlas.reports.escaping import markdown_code, markdown_prose
 from memory_atlas.reports.quotes import quote_around
@@ -98,7 +98,7 @@ def _item(cause: CauseGroup) -> str:
     return _nested(f"{heading} {markdown_prose(cause.sentence or '')}", list(map(_fault, faults)))
 
 
-def _fault(findings: Sequence[Finding], change: str | None = None) -> str:
+def _fault(findings: Sequence[RuleFinding], change: str | None = None) -> str:
     first = findings[0]
     places = ", ".join(markdown_code(position_of(finding)) for finding in findings[:_MOST_NESTED])
     more = f" and {len(findings) - _MOST_NESTED:,} more" if len(findings) > _MOST_NESTED else ""

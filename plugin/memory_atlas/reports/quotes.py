@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 
 
 class Quote(NamedTuple):
@@ -14,7 +14,7 @@ class Quote(NamedTuple):
     after: str
 
 
-def quote(project: Project, finding: Finding, width: int) -> Quote | None:
+def quote(project: Project, finding: RuleFinding, width: int) -> Quote | None:
     """The line in which the subject stands, cut between words to fit `width`. Secrets stay masked."""
     note = project.notes.get(finding.note or "")
     if not note or note.path != finding.path or not finding.line or not finding.column:

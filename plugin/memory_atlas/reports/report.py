@@ -10,7 +10,7 @@ from memory_atlas.core.config import nearest_choice
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.vocabulary import Severity, State, counted, percent
 from memory_atlas.graph.risk import Risk
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import EXTERNAL_PREFIX, Note
 from memory_atlas.pins.passages.records import Mark
 from memory_atlas.repo.arguments import repository_path
@@ -37,13 +37,13 @@ class Report:
     """An atlas, and those of its findings that were asked for."""
 
     atlas: Atlas
-    findings: Sequence[Finding]
+    findings: Sequence[RuleFinding]
     paths: Sequence[str] = ()
     """The files and folders that the report was narrowed to."""
     review: Review | None = None
     """The comparison with a base. With one, `findings` holds only what the branch introduces."""
     verbose: bool = False
-    baselined: Sequence[Finding] = ()
+    baselined: Sequence[RuleFinding] = ()
     """The findings that the baseline hides."""
     obsolete_entries: int = 0
     """How many entries of the baseline have no finding any more."""
@@ -74,7 +74,7 @@ class Report:
     def _where(self, is_wanted: Callable[..., bool]) -> "Report":
         """`is_wanted` is given each item's file to edit, and then the paths that the item is about."""
 
-        def kept(findings: Sequence[Finding]) -> list[Finding]:
+        def kept(findings: Sequence[RuleFinding]) -> list[RuleFinding]:
             return [finding for finding in findings if is_wanted(place_of(finding), *finding.about)]
 
         if review := self.review:
@@ -114,11 +114,11 @@ class Report:
         return groups
 
     @property
-    def worst_first(self) -> list[Finding]:
+    def worst_first(self) -> list[RuleFinding]:
         return sorted(self.findings, key=lambda finding: -finding.severity.rank)
 
     @property
-    def by_occurrence(self) -> dict[str, Finding]:
+    def by_occurrence(self) -> dict[str, RuleFinding]:
         """The findings, worst first, each under a fingerprint of its own.
 
         One subject on several lines has one fingerprint, and the forges would show only one of them.
@@ -223,43 +223,43 @@ class Report:
             rules[item.reason].append(item.rule)
         return rules
 
-    def cause(self, finding: Finding) -> str | None:
+    def cause(self, finding: RuleFinding) -> str | None:
         return self.review.causes.get(finding.fingerprint) if self.review else None
 
-    def description(self, finding: Finding) -> str:
+    def description(self, finding: RuleFinding) -> str:
         """All that there is to say of a finding, on one line."""
         parts = (finding.message, self.cause(finding), finding.remedy)
         return " ".join(clip(one_line(part)) for part in parts if part)
 
 
-def tally_of(findings: Sequence[Finding], adjective: str = "") -> str:
+def tally_of(findings: Sequence[RuleFinding], adjective: str = "") -> str:
     """The number of findings of each severity. An `adjective` ends with a space."""
     counts = Counter(finding.severity for finding in findings)
     parts = [counted(counts[level], adjective + level) for level in reversed(Severity) if counts[level]]
     return ", ".join(parts) or f"No {adjective}findings"
 
 
-def place_of(finding: Finding) -> str:
+def place_of(finding: RuleFinding) -> str:
     """The file to edit. One in external memory is marked, since the repository has no such path."""
     return (EXTERNAL_PREFIX if is_external(finding) else "") + path_in_root(finding) or "."
 
 
-def path_in_root(finding: Finding) -> str:
+def path_in_root(finding: RuleFinding) -> str:
     """The file to edit, from the root of the repository or of external memory."""
     return finding.path if finding.note else finding.path.removeprefix(EXTERNAL_PREFIX)
 
 
-def position_of(finding: Finding) -> str:
+def position_of(finding: RuleFinding) -> str:
     return place_of(finding) + (f":{finding.line}" if finding.line else "")
 
 
-def end_column(finding: Finding) -> int | None:
+def end_column(finding: RuleFinding) -> int | None:
     """The column just after the subject, where that stands on one line."""
     is_placed = finding.line and finding.subject and "\n" not in finding.subject
     return finding.column + len(finding.subject) if finding.column and is_placed else None
 
 
-def is_external(finding: Finding) -> bool:
+def is_external(finding: RuleFinding) -> bool:
     return (finding.note or finding.path).startswith(EXTERNAL_PREFIX)
 
 
@@ -299,7 +299,7 @@ def known_owner(atlas: Atlas, typed: str) -> set[str]:
     return found
 
 
-def concerns(finding: Finding, paths: Sequence[str]) -> bool:
+def concerns(finding: RuleFinding, paths: Sequence[str]) -> bool:
     """Whether a finding is in or about one of some files and folders."""
     return _any_within((place_of(finding), *finding.about), paths)
 

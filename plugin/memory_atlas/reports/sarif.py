@@ -6,7 +6,7 @@ from urllib.parse import quote
 from memory_atlas.checks.registry import RULES
 from memory_atlas.core.version import VERSION
 from memory_atlas.core.vocabulary import Severity
-from memory_atlas.notes.findings import Finding, Replace, Rule
+from memory_atlas.notes.findings import Replace, Rule, RuleFinding
 from memory_atlas.repo.git import to_git
 from memory_atlas.reports.escaping import as_json
 from memory_atlas.reports.report import Report, end_column, is_external, path_in_root
@@ -54,7 +54,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(report: Report, finding: Finding, fingerprint: str) -> dict[str, Any]:
+def _result(report: Report, finding: RuleFinding, fingerprint: str) -> dict[str, Any]:
     artifact = {
         "uri": quote(to_git(path_in_root(finding) or ".")),
         "uriBaseId": "MEMORYROOT" if is_external(finding) else "%SRCROOT%",

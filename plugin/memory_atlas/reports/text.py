@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from memory_atlas.core.vocabulary import Severity, counted
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.reports.ansi import BOLD, DIM, GREEN, MARKED, AnsiFormatter
 from memory_atlas.reports.causes import CauseGroup
 from memory_atlas.reports.claims import claim_sections
@@ -45,7 +45,9 @@ def _joined(sections: Iterable[Iterable[str]]) -> str:
     return for_log("\n\n".join(filter(None, map("\n".join, sections)))) + "\n"
 
 
-def _grouped(findings: Iterable[Finding], key: Callable[[Finding], Hashable]) -> list[list[Finding]]:
+def _grouped(
+    findings: Iterable[RuleFinding], key: Callable[[RuleFinding], Hashable]
+) -> list[list[RuleFinding]]:
     groups = defaultdict(list)
     for finding in findings:
         groups[key(finding)].append(finding)
@@ -131,14 +133,14 @@ def _shared(report: Report, cause: CauseGroup, ansi: AnsiFormatter) -> Iterator[
             yield ansi.prose(fault[0].remedy, "  → ")
 
 
-def _heading(finding: Finding, ansi: AnsiFormatter) -> str:
+def _heading(finding: RuleFinding, ansi: AnsiFormatter) -> str:
     place = position_of(finding) + (f":{finding.column}" if finding.line and finding.column else "")
     severity = ansi(finding.severity, _COLOURS[finding.severity])
     return f"{ansi(place, BOLD)}: {severity} {ansi(f'[{finding.rule}]', DIM)}"
 
 
 def _list(
-    report: Report, findings: Sequence[Finding], ansi: AnsiFormatter, *, most: int | None = None
+    report: Report, findings: Sequence[RuleFinding], ansi: AnsiFormatter, *, most: int | None = None
 ) -> Iterator[str]:
     """Findings of one rule, a line each."""
     first = findings[0]
@@ -153,7 +155,7 @@ def _list(
         yield ansi.prose(first.remedy, "  → ")
 
 
-def _in_full(report: Report, repeats: Sequence[Finding], ansi: AnsiFormatter) -> Iterator[str]:
+def _in_full(report: Report, repeats: Sequence[RuleFinding], ansi: AnsiFormatter) -> Iterator[str]:
     """One fault, which may stand on several lines of its note."""
     finding = repeats[0]
     yield _heading(finding, ansi)

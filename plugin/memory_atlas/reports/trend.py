@@ -15,7 +15,7 @@ from memory_atlas.core import cache
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.vocabulary import Category, State
 from memory_atlas.core.workers import running
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.repo.history import DAY, Commit, History
 from memory_atlas.reports.causes import breaking_commit
 from memory_atlas.reports.escaping import as_json
@@ -71,7 +71,7 @@ class Trend:
         history = self._atlas.project.history
         return [*reversed(self.earlier), _point(self._atlas, history.commit(1))] if len(history) > 1 else []
 
-    def age(self, finding: Finding) -> Age:
+    def age(self, finding: RuleFinding) -> Age:
         """From the commit that caused a finding where git names it, or else from the points."""
         if day := self._first_day(finding):
             return Age(self._days_since(day), is_exact=True)
@@ -99,7 +99,7 @@ class Trend:
     def _fingerprints(self) -> list[frozenset[str]]:
         return [frozenset(point.fingerprints) for point in self.earlier]
 
-    def _first_day(self, finding: Finding) -> str | None:
+    def _first_day(self, finding: RuleFinding) -> str | None:
         project = self._atlas.project
         if commit := breaking_commit(project, finding):
             return commit.date

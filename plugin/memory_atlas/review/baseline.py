@@ -9,7 +9,7 @@ from memory_atlas.atlas.policy import turned_off
 from memory_atlas.atlas.result import Atlas
 from memory_atlas.checks.registry import RULES
 from memory_atlas.checks.safety import SECRET
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.passages import passage_at, passages_of
 from memory_atlas.notes.records import EXTERNAL_PREFIX, note_id
 from memory_atlas.review.baseline_file import BaselineEntry
@@ -24,7 +24,7 @@ class Baseline:
         self._project = atlas.project
         self._failed_rules = {item.rule for item in {*atlas.unchecked} - {*turned_off(atlas.project.config)}}
         self._passages = cache(passages_of)
-        self._findings: dict[_Key, list[Finding]] = defaultdict(list)
+        self._findings: dict[_Key, list[RuleFinding]] = defaultdict(list)
         for finding in atlas.findings:
             self._findings[self._key(finding)].append(finding)
         self._matched: dict[_Key, BaselineEntry] = {}
@@ -38,7 +38,7 @@ class Baseline:
         self.obsolete = [entry for entry in lost if not self._is_unchecked(entry)]
         """The entries whose findings are gone."""
 
-    def accepts(self, finding: Finding) -> bool:
+    def accepts(self, finding: RuleFinding) -> bool:
         return self._key(finding) in self._matched
 
     def entries(self, *, with_new: bool) -> list[BaselineEntry]:
@@ -47,7 +47,7 @@ class Baseline:
         added = (BaselineEntry(*key, self._passage_of(self._findings[key][0])) for key in new)
         return sorted({*self._matched.values(), *self.unchecked, *added})
 
-    def _key(self, finding: Finding) -> _Key:
+    def _key(self, finding: RuleFinding) -> _Key:
         """What the fingerprint is made of. Masked secrets all read alike, so one goes by its passage."""
         is_secret = finding.rule == SECRET.name
         subject = (self._passage_of(finding) or f"line {finding.line}") if is_secret else finding.subject
@@ -87,7 +87,7 @@ class Baseline:
                 left.append(entry)
         return left
 
-    def _passage_of(self, finding: Finding) -> str:
+    def _passage_of(self, finding: RuleFinding) -> str:
         note = self._project.notes.get(finding.note or "")
         if note is None or note.path != finding.path or not finding.line or not finding.column:
             return ""

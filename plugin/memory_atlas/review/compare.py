@@ -12,7 +12,7 @@ from memory_atlas.core.vocabulary import Category, Kind, Layer, Severity, State
 from memory_atlas.graph.coverage import governed_files
 from memory_atlas.graph.project import Project
 from memory_atlas.graph.risk import Risk, passages_at_risk
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.roles import is_code
 from memory_atlas.review.base import find_base
@@ -74,7 +74,11 @@ def _notes_now(before: Project, after: Project, changes: Changes) -> dict[str, N
 
 
 def _silenced(
-    atlas: Atlas, earlier: Atlas, vanished: Sequence[Finding], changes: Changes, notes_now: Mapping[str, Note]
+    atlas: Atlas,
+    earlier: Atlas,
+    vanished: Sequence[RuleFinding],
+    changes: Changes,
+    notes_now: Mapping[str, Note],
 ) -> set[int]:
     """The `id` of each vanished finding that only an ignore comment has removed."""
     silenced, comments = set(), IgnoreComments(atlas.project)
@@ -88,7 +92,11 @@ def _silenced(
 
 
 def _at_risk(
-    before: Project, after: Project, changes: Changes, notes_now: Mapping[str, Note], new: Sequence[Finding]
+    before: Project,
+    after: Project,
+    changes: Changes,
+    notes_now: Mapping[str, Note],
+    new: Sequence[RuleFinding],
 ) -> list[Risk]:
     """The passages at risk, less those that a new finding already brings up."""
     edited = {

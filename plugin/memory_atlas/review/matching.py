@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memory_atlas.core.vocabulary import Category, counted
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import note_id
 from memory_atlas.repo.paths import folders_above
 from memory_atlas.review.changes import Changes
@@ -16,19 +16,19 @@ from memory_atlas.review.records import Action, FileChange
 class ClassifiedFindings(NamedTuple):
     """The findings of the base and the branch, by whether the branch added, kept or fixed them."""
 
-    new: list[Finding]
-    existing: list[Finding]
-    fixed: list[Finding]
+    new: list[RuleFinding]
+    existing: list[RuleFinding]
+    fixed: list[RuleFinding]
 
 
 def classify_findings(
-    before: Sequence[Finding], after: Sequence[Finding], changes: Changes
+    before: Sequence[RuleFinding], after: Sequence[RuleFinding], changes: Changes
 ) -> ClassifiedFindings:
     """Compare fingerprints, following renamed files and lines that moved to another note."""
     old_keys = [set(_keys_after_renames(finding, changes)) for finding in before]
     new_keys = [set(_keys(finding, finding.note or finding.path, finding.subject)) for finding in after]
     known, kept = set[Hashable]().union(*old_keys), set[Hashable]().union(*new_keys)
-    vanished: dict[Hashable, list[Finding]] = defaultdict(list)
+    vanished: dict[Hashable, list[RuleFinding]] = defaultdict(list)
     for finding, keys in zip(before, old_keys, strict=True):
         if kept.isdisjoint(keys) and not finding.comes_with_time:
             vanished[finding.category, finding.subject].append(finding)
@@ -51,7 +51,7 @@ def note_now(old_id: str, path: str, changes: Changes) -> str:
     return note_id(changes.now(path)) + mark + entry if file == note_id(path) else old_id
 
 
-def cause_of(finding: Finding, changes: Changes, before: Project, after: Project) -> str | None:
+def cause_of(finding: RuleFinding, changes: Changes, before: Project, after: Project) -> str | None:
     """A sentence that names the change that most likely caused a finding."""
     for path in (_whole_folder(path, changes) for path in finding.about):
         inside = changes.within(path) if path else []
@@ -77,7 +77,9 @@ def _whole_folder(path: str, changes: Changes) -> str:
     return path
 
 
-def _newly_linked_cause(finding: Finding, changes: Changes, before: Project, after: Project) -> str | None:
+def _newly_linked_cause(
+    finding: RuleFinding, changes: Changes, before: Project, after: Project
+) -> str | None:
     """The cause of a finding in an unchanged document, which is checked only now that a note links to it."""
     note = after.notes.get(finding.note or "")
     for other in after.graph.backlinks(note) if note and note.id not in before.notes else ():
@@ -93,14 +95,14 @@ def _describe(changes: Sequence[FileChange]) -> str:
     return f"This branch {changes[0].phrase}{more}."
 
 
-def _keys(finding: Finding, owner: str, subject: str) -> Iterator[Hashable]:
+def _keys(finding: RuleFinding, owner: str, subject: str) -> Iterator[Hashable]:
     yield finding.rule, owner, subject
     # A moved note has a different relative path to the same deleted file.
     if finding.dead_path:
         yield finding.rule, owner, "was", finding.dead_path
 
 
-def _keys_after_renames(finding: Finding, changes: Changes) -> Iterator[Hashable]:
+def _keys_after_renames(finding: RuleFinding, changes: Changes) -> Iterator[Hashable]:
     owner = note_now(finding.note, finding.path, changes) if finding.note else changes.now(finding.path)
     bare = finding.subject.rstrip("/")
     for subject in (finding.subject, changes.now(bare) + finding.subject[len(bare) :]):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memory_atlas.graph.risk import Risk
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 
 INSTRUCTIONS_HEADING = "Edits to instructions, which steer every agent"
@@ -98,12 +98,12 @@ class Review:
     """The name of the base, with `auto` resolved."""
     merge_base: str
     changes: Sequence[FileChange]
-    new: Sequence[Finding]
-    existing: Sequence[Finding]
+    new: Sequence[RuleFinding]
+    existing: Sequence[RuleFinding]
     """The findings that the base also has, or that only the passing of time caused."""
-    fixed: Sequence[Finding]
+    fixed: Sequence[RuleFinding]
     """The findings of the merge base that are gone."""
-    silenced: Sequence[Finding]
+    silenced: Sequence[RuleFinding]
     """The findings that are still there, and that the branch hides with a comment or the baseline."""
     at_risk: Sequence[Risk]
     causes: Mapping[str, str]

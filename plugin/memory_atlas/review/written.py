@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from memory_atlas.atlas.ignores import IgnoreComments
 from memory_atlas.atlas.unresolved import unresolved_hints
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.review.changes import Changes
 
@@ -14,10 +14,10 @@ from memory_atlas.review.changes import Changes
 def newly_unresolved(
     before: Project,
     after: Project,
-    findings: Sequence[Finding],
+    findings: Sequence[RuleFinding],
     changes: Changes,
     notes_now: Mapping[str, Note],
-) -> Iterator[Finding]:
+) -> Iterator[RuleFinding]:
     """A hint for each such claim that none of the `findings` reports."""
     old_notes, notes = (
         [note for note in side.notes.values() if not note.external and changes.within(note.path)]

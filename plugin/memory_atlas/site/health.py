@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memory_atlas.atlas.result import Atlas
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.core.vocabulary import Category, Layer, State, counted
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.reports import report
 from memory_atlas.reports.causes import BreakingCommit, group_by_cause
@@ -21,7 +21,7 @@ class FindingGroup(NamedTuple):
 
     commit: BreakingCommit | None
     heading: str
-    findings: list[Finding]
+    findings: list[RuleFinding]
 
 
 def tally(atlas: Atlas) -> str:
@@ -43,10 +43,10 @@ def state_label(atlas: Atlas, note: Note) -> str:
     return "unchecked" if atlas.project.history_problem or why_unchecked(real) else "healthy"
 
 
-def by_urgency(atlas: Atlas, findings: Iterable[Finding]) -> list[Finding]:
+def by_urgency(atlas: Atlas, findings: Iterable[RuleFinding]) -> list[RuleFinding]:
     """Findings by severity, then those in the notes that agents load most often."""
 
-    def urgency(finding: Finding) -> tuple[int, bool, int, int]:
+    def urgency(finding: RuleFinding) -> tuple[int, bool, int, int]:
         note = atlas.project.notes.get(finding.note or "")
         is_loaded = note is None or note.traits.layer is Layer.RULES
         category = _CATEGORY_ORDER.index(finding.category)
@@ -55,7 +55,7 @@ def by_urgency(atlas: Atlas, findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=urgency)
 
 
-def finding_groups(atlas: Atlas, findings: Iterable[Finding]) -> list[FindingGroup]:
+def finding_groups(atlas: Atlas, findings: Iterable[RuleFinding]) -> list[FindingGroup]:
     """Findings by cause, the worst first. Those that share theirs with no other go together, by severity."""
     causes = group_by_cause(atlas.project, findings)
     groups: list[FindingGroup] = []
@@ -73,6 +73,6 @@ def finding_groups(atlas: Atlas, findings: Iterable[Finding]) -> list[FindingGro
     return groups
 
 
-def owners_of(atlas: Atlas, item: Note | Finding) -> tuple[str, ...]:
+def owners_of(atlas: Atlas, item: Note | RuleFinding) -> tuple[str, ...]:
     """Who owns a note or a finding, as in the JSON report."""
     return report.owners_of(atlas, item.display_path if isinstance(item, Note) else report.place_of(item))

@@ -13,7 +13,7 @@ from memory_atlas.edits.fix.unfinished import blocked_moves
 from memory_atlas.edits.plan import Edit, read_for_edit
 from memory_atlas.edits.verify.stamps import with_source
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Move
+from memory_atlas.notes.findings import Move, RuleFinding
 from memory_atlas.notes.records import note_id
 from memory_atlas.reports.report import is_external
 from memory_atlas.text.decoding import decode
@@ -38,7 +38,7 @@ class _Wanted:
 
 
 def plan_repairs(
-    project: Project, findings: Sequence[Finding], accepted: Collection[Finding] = ()
+    project: Project, findings: Sequence[RuleFinding], accepted: Collection[RuleFinding] = ()
 ) -> Repairs:
     """Plan the fixes that git proves among `findings`, and those of `accepted`, which a person chose."""
     wanted = _Wanted()
@@ -59,7 +59,7 @@ def plan_repairs(
     return _plan_with_copies(project, wanted, blocked_moves(project, findings))
 
 
-def _claim_of(project: Project, finding: Finding) -> Claim | None:
+def _claim_of(project: Project, finding: RuleFinding) -> Claim | None:
     if finding.note is None or finding.dead_path is None:
         return None
     note, position = project.notes[finding.note], (finding.line, finding.column)

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from memory_atlas.checks.orphans import ORPHANED_NOTE
 from memory_atlas.edits.fix.links import FileLocation
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding, Move
+from memory_atlas.notes.findings import Move, RuleFinding
 from memory_atlas.notes.records import note_id
 from memory_atlas.pins.files import pin_files, pin_path
 from memory_atlas.reports.report import is_external
 
 
-def blocked_moves(project: Project, findings: Iterable[Finding]) -> dict[FileLocation, Move]:
+def blocked_moves(project: Project, findings: Iterable[RuleFinding]) -> dict[FileLocation, Move]:
     """The move that each orphaned note or pin would get if its new place were not taken."""
     pins, moves = pin_files(project.snapshot), {}
     for finding in findings:

@@ -6,7 +6,7 @@ from html import escape
 from typing import NamedTuple
 
 from memory_atlas.core.vocabulary import Severity
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.site.text import visible
 
@@ -18,14 +18,14 @@ class Annotation(NamedTuple):
 
     start: int
     end: int
-    finding: Finding | None = None
+    finding: RuleFinding | None = None
     url: str | None = None
 
 
 class Annotations:
     """The annotations of one note. Where two overlap, a finding wins over a link, and else the first."""
 
-    def __init__(self, note: Note, findings: Sequence[Finding], links: Sequence[Annotation]) -> None:
+    def __init__(self, note: Note, findings: Sequence[RuleFinding], links: Sequence[Annotation]) -> None:
         self._annotations = _without_overlaps(sorted(_finding_annotations(note, findings), key=_place))
         self._annotations = _without_overlaps(
             sorted(
@@ -44,11 +44,11 @@ class Annotations:
             first : bisect_left(self._annotations, end, first, key=lambda annotation: annotation.start)
         ]
 
-    def findings_within(self, start: int, end: int) -> list[Finding]:
+    def findings_within(self, start: int, end: int) -> list[RuleFinding]:
         """The findings that are marked within a range."""
         return [annotation.finding for annotation in self.within(start, end) if annotation.finding]
 
-    def mark(self, html: str, finding: Finding) -> str:
+    def mark(self, html: str, finding: RuleFinding) -> str:
         """Some HTML, marked as the subject of a finding. Only the first piece of a subject is labelled."""
         details = f'class="atlas-mark atlas-{finding.severity}" title="{escape(visible(finding.message))}"'
         if id(finding) not in self.marked:
@@ -59,13 +59,13 @@ class Annotations:
         return f"<mark {details}>{html}</mark>"
 
 
-def _label(finding: Finding) -> str:
+def _label(finding: RuleFinding) -> str:
     if finding.suggestion and len(finding.suggestion) <= _MAX_LABEL:
         return f"{'now' if finding.fixable else 'perhaps'} {finding.suggestion}"
     return finding.rule.replace("-", " ")
 
 
-def _finding_annotations(note: Note, findings: Sequence[Finding]) -> Iterator[Annotation]:
+def _finding_annotations(note: Note, findings: Sequence[RuleFinding]) -> Iterator[Annotation]:
     text = note.document.text
     for finding in findings:
         if finding.line and finding.column and finding.path == note.path:

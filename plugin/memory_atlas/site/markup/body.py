@@ -8,7 +8,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.site.anchors import safe_anchor
 from memory_atlas.site.markup.annotations import Annotations
@@ -34,7 +34,7 @@ class Body:
     html: Markup
     marks: Mapping[int, str]
 
-    def mark_of(self, finding: Finding) -> str | None:
+    def mark_of(self, finding: RuleFinding) -> str | None:
         """The id of a finding's mark, if it has one."""
         return self.marks.get(id(finding))
 

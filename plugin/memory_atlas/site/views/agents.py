@@ -14,7 +14,7 @@ from memory_atlas.checks import imports, loading, rule_files
 from memory_atlas.core.vocabulary import Kind, Layer
 from memory_atlas.graph.model import ABOUT, Node
 from memory_atlas.graph.project import Project
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import parent_of
 from memory_atlas.site.records import Page
@@ -142,7 +142,7 @@ def matches_nothing(project: Project, note: Note) -> bool:
     return bool(note.scope.globs) and not any(project.graph.reach(edge).files for edge in edges)
 
 
-def misnamed_files(site: Site) -> list[Finding]:
+def misnamed_files(site: Site) -> list[RuleFinding]:
     """The finding of each file that is meant as instructions, and that its letter case keeps from being a note."""
     return [each for each in site.atlas.findings if each.rule == loading.WRONG_CASE.name]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memory_atlas.checks.registry import RULES
 from memory_atlas.core.vocabulary import Category, Severity, State
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import parent_of
 from memory_atlas.site.health import by_urgency, finding_groups, notes_in_state, owners_of
@@ -22,7 +22,7 @@ _FILTER_DEPTH = 2
 class FindingRow:
     """A finding, with what the table filters it by."""
 
-    finding: Finding
+    finding: RuleFinding
     folder: str
     owners: Sequence[str]
 
@@ -32,7 +32,7 @@ class NoteFindings:
     """A note, with its findings of one category."""
 
     note: Note
-    findings: Sequence[Finding]
+    findings: Sequence[RuleFinding]
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -53,7 +53,7 @@ def pages(site: Site) -> Iterator[Page]:
     )
 
 
-def _table(site: Site, findings: Sequence[Finding]) -> Page:
+def _table(site: Site, findings: Sequence[RuleFinding]) -> Page:
     groups = [
         (group, _rows(site, group.findings)) for group in finding_groups(site.atlas, findings[:MAX_FINDINGS])
     ]
@@ -75,7 +75,7 @@ def _table(site: Site, findings: Sequence[Finding]) -> Page:
     )
 
 
-def _rows(site: Site, findings: Sequence[Finding]) -> list[FindingRow]:
+def _rows(site: Site, findings: Sequence[RuleFinding]) -> list[FindingRow]:
     project = site.project
     return [
         FindingRow(
@@ -87,12 +87,12 @@ def _rows(site: Site, findings: Sequence[Finding]) -> list[FindingRow]:
     ]
 
 
-def _cases(site: Site, findings: Sequence[Finding], category: Category, summary: str) -> Page:
+def _cases(site: Site, findings: Sequence[RuleFinding], category: Category, summary: str) -> Page:
     """The notes in the category's own state, then the other findings of the category."""
     notes = site.project.notes
     certain = {note.id for note in notes_in_state(site.atlas, State(category))}
     relevant = [finding for finding in findings if finding.category is category]
-    by_note: dict[str, list[Finding]] = {}
+    by_note: dict[str, list[RuleFinding]] = {}
     hints = []
     for finding in relevant[:MAX_FINDINGS]:
         key = finding.note or ""

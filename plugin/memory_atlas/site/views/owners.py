@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memory_atlas.core.vocabulary import Level, State
 from memory_atlas.graph.coverage import COVERED
-from memory_atlas.notes.findings import Finding
+from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import extension_of, folders_above, parent_of
 from memory_atlas.reports.totals import real_notes
@@ -33,7 +33,7 @@ class Share:
 
     name: str
     notes: list[Note] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[RuleFinding] = field(default_factory=list)
     levels: Counter[Level] = field(default_factory=Counter)
     uncovered: list[str] = field(default_factory=list)
     stale: int = 0
