@@ -46,7 +46,7 @@ def test_any_text_is_read_and_every_range_lies_inside_it(text, path):
     for reading in (whole, *split_entries(whole.layout.outline)):
         assert "\n" not in reading.title
         assert reading.date is None or any(reading.date)
-        for found in (*reading.statements, *(claim.mention for claim in reading.claims)):
+        for found in (*reading.statements, *(each.mention for each in reading.relations)):
             assert reading.layout.start <= found.start <= found.end <= len(text)
 
 
