@@ -13,7 +13,7 @@ from memory_atlas.claims.commands.command_lines import Command, find_commands
 from memory_atlas.claims.commands.empty_suites import TEST_TOOLS, TestRun, judge_test_run
 from memory_atlas.claims.commands.lookup import RunnerManifests
 from memory_atlas.claims.commands.rules import DEAD_COMMAND, UNRESOLVED_COMMAND
-from memory_atlas.claims.commands.runners import RUNNERS, Runner
+from memory_atlas.claims.commands.runners import JUST, MAKE, RUNNERS, Runner
 from memory_atlas.claims.commands.undefined import severity_of_undefined, why_not_reported
 from memory_atlas.claims.cues import Cue, explain
 from memory_atlas.claims.kind import Candidate, ClaimKind, Codebase
@@ -29,7 +29,7 @@ from memory_atlas.text.similar import CloseMatches, letters_of
 _MAX_EARLIER_CHANGES = 200
 _OTHER_FILES_READ = re.compile(
     "|".join(tool.config_files for tool in TEST_TOOLS.values() if tool.config_files)
-    + r"|\.gitignore|.*\.(?:ya?ml|inc|make)"  # What Taskfiles and Makefiles include.
+    + r"|\.gitignore|.*\.ya?ml"  # What Taskfiles include.
 )
 
 
@@ -49,8 +49,10 @@ class Commands(ClaimKind[Command | TestRun]):
         return find_commands(note.document)
 
     def reads(self, path: str) -> bool:
-        return bool(_OTHER_FILES_READ.fullmatch(name_of(path))) or any(
-            runner.is_manifest(path) for runner in RUNNERS
+        if _OTHER_FILES_READ.fullmatch(name_of(path)) or any(runner.is_manifest(path) for runner in RUNNERS):
+            return True
+        return any(
+            path in files for runner in (MAKE, JUST) for files in self._index.included(runner).values()
         )
 
     def judge(self, candidate: Candidate[Any]) -> Claim | None:
