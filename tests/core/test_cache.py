@@ -58,3 +58,16 @@ def test_sees_an_edit_and_its_undoing(check, repo, edit):
     assert before != check() == check("off")
     repo.git("stash", "-q", "--include-untracked")
     assert check() == before
+
+
+def test_sees_an_edit_at_the_end_of_a_large_lock_file(check, repo):
+    def lock(version):
+        return {"yarn.lock": "# filler\n" * 300_000 + f'"react@>=17":\n  version "{version}.0.0"\n'}
+
+    manifest = '{"dependencies": {"react": ">=17"}}'
+    repo.commit(lock(17) | {"package.json": manifest, "AGENTS.md": "## Stack\n\n- React 18\n"})
+    repo.write(lock(18))
+    before = check()
+    repo.write(lock(19))
+
+    assert before != check() == check("off")

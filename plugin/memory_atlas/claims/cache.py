@@ -13,34 +13,41 @@ from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.core import cache
 from memory_atlas.core.content_cache import digest_of
 from memory_atlas.core.vocabulary import Severity
-from memory_atlas.notes.collector import MAX_NOTE_BYTES
 from memory_atlas.notes.findings import Replace
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.history import Commit
 from memory_atlas.repo.snapshot import Snapshot
 
-_MAX_ADDED_FILES = 500
+_MAX_CHANGED_BYTES = 64 * 1024 * 1024
+"""With more than this in uncommitted files, claims are judged afresh."""
+
+
+def claim_caches(kinds: Sequence[ClaimKind[Any]]) -> list["ClaimCache"]:
+    """A cache for each kind. It holds for one commit of one clone, with the same uncommitted changes.
+
+    An edit counts only in a file that the kind reads, or that an earlier one reads, whose claims it may look at.
+    """
+    code = kinds[0].code
+    snapshot, caches = code.snapshot, []
+    is_worthwhile = len(snapshot.entries) >= cache.WORTHWHILE_FILES and cache.is_on()
+    is_whole = not code.history.history_problem and not snapshot.git.is_partial
+    states = _uncommitted_states(snapshot) if is_worthwhile and is_whole else None
+    counted = {path for path in states or () if not _is_only_edited(snapshot, path)}
+    for kind in kinds:
+        key: tuple[str, ...] = ()
+        if states is not None and kind.is_cached:
+            counted.update(filter(kind.reads, states))
+            changes = (states[path] for path in sorted(counted))
+            key = ("claims", kind.name, str(snapshot.root), snapshot.commit or "", *changes)
+        caches.append(ClaimCache(kind, key))
+    return caches
 
 
 class ClaimCache:
-    """One kind's claims. They hold for one commit of one clone, with the same uncommitted changes.
+    """One kind's claims, under one key. With no key, nothing is recalled or kept."""
 
-    An edit counts only in a file that this kind reads, or one of the `earlier` kinds whose claims it may look at.
-    """
-
-    def __init__(self, kind: ClaimKind[Any], earlier: Sequence[ClaimKind[Any]] = ()) -> None:
-        self.kind, self._code = kind, kind.code
-        snapshot = kind.code.snapshot
-        self._key: tuple[str, ...] = ()
-        is_worthwhile = len(snapshot.entries) >= cache.WORTHWHILE_FILES and cache.is_on()
-        is_whole = not kind.code.history.history_problem and not snapshot.git.is_partial
-        if kind.is_cached and is_worthwhile and is_whole and len(snapshot.untracked) <= _MAX_ADDED_FILES:
-            changes = [
-                _state_of(snapshot, path)
-                for path in sorted(snapshot.dirty.keys() | snapshot.untracked)
-                if not _is_only_edited(snapshot, path) or any(each.reads(path) for each in (*earlier, kind))
-            ]
-            self._key = ("claims", kind.name, str(snapshot.root), snapshot.commit or "", *changes)
+    def __init__(self, kind: ClaimKind[Any], key: tuple[str, ...]) -> None:
+        self.kind, self._code, self._key = kind, kind.code, key
         self._known: dict[str, list[dict[str, Any]]] = json.loads(
             (self._key and cache.load(*self._key)) or b"{}"
         )
@@ -107,6 +114,12 @@ def _is_only_edited(snapshot: Snapshot, path: str) -> bool:
     return bool(before and now and before.mode == now.mode) and path not in snapshot.symlinks
 
 
-def _state_of(snapshot: Snapshot, path: str) -> str:
-    digest = digest_of(snapshot.read(path, limit=MAX_NOTE_BYTES + 1) or b"")
-    return f"{snapshot.entries.get(path)} {path in snapshot.untracked} {digest} {path}"
+def _uncommitted_states(snapshot: Snapshot) -> dict[str, str] | None:
+    """A text for each changed file that differs whenever the file does. None if there is too much to read."""
+    states, room = {}, _MAX_CHANGED_BYTES
+    for path in snapshot.dirty.keys() | snapshot.untracked:
+        data = snapshot.read(path, limit=room + 1) or b""
+        if (room := room - len(data)) < 0:
+            return None
+        states[path] = f"{snapshot.entries.get(path)} {path in snapshot.untracked} {digest_of(data)} {path}"
+    return states

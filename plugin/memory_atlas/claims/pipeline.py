@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, Generic
 
-from memory_atlas.claims.cache import ClaimCache
+from memory_atlas.claims.cache import ClaimCache, claim_caches
 from memory_atlas.claims.claim import Claim, Fault, Obstacle, Verdict
 from memory_atlas.claims.code_search import code_search
 from memory_atlas.claims.commands import Commands
@@ -62,8 +62,7 @@ def judge_claims(code: Codebase, meanwhile: Callable[[], object] = tuple) -> dic
     while they work.
     """
     files = files_of(code)
-    kinds = [kind(code) for kind in KINDS]
-    caches = {type(kind): ClaimCache(kind, kinds[:at]) for at, kind in enumerate(kinds)}
+    caches = dict(zip(KINDS, claim_caches([kind(code) for kind in KINDS]), strict=True))
     own, *shares = _share_out(files, caches.values())
     tasks = [partial(_judge_files, code, caches, share) for share in shares]
     step = f"Reading {counted(len(code.notes), 'note')} and their history"
@@ -122,7 +121,7 @@ def _judge_files(
 
 def judge_kind(kind: ClaimKind[AnyMention], files: _Files) -> None:
     """Add one kind's claims to those of some notes."""
-    cache = ClaimCache(kind)
+    [cache] = claim_caches([kind])
     _Batch(kind, cache, files).judge()
     cache.keep(chain(*files))
 
