@@ -36,19 +36,20 @@ def measure(notes, runs):
         root = write_repository(Path(folder, "shop"), notes)
         time.sleep(1)  # Git hashes every file that is no older than its index.
         subprocess.run(["git", "status", "--short"], cwd=root, check=True)
-        command = [sys.executable, "-m", "memory_atlas", "check", "--repo", str(root), "--format", "json"]
-        outputs, clocks, cpus = zip(*(timed(command) for _ in range(runs)), strict=True)
+        command = [sys.executable, "-m", "memory_atlas", "check", "--repo", str(root), "--format"]
+        ours = {name: [timed([*command, name]) for _ in range(runs)] for name in ("text", "json")}
         output, their_clock, their_cpu = timed(reference_command(root))
-    pinned = (note for note in json.loads(outputs[0])["notes"] if note["pin"])
+    pinned = (note for note in json.loads(ours["json"][0][0])["notes"] if note["pin"])
     verdicts = {note["id"].removeprefix(f"{NOTES}/"): note["pin"] for note in pinned}
     if verdicts != read_reference(output):
         sys.exit(f"The verdicts on {notes:,} notes differ.")
-    clock, cpu = statistics.median(clocks), statistics.median(cpus)
-    print(
-        f"{notes:,} notes, {list(verdicts.values()).count('stale'):,} stale:"
-        f" check {clock:.2f} s ({cpu:.2f} s of CPU), reference {their_clock:.1f} s ({their_cpu:.1f} s of CPU),"
-        f" {their_clock / clock:.1f} times as fast"
-    )
+    print(f"{notes:,} notes, {list(verdicts.values()).count('stale'):,} stale:")
+    print(f"  reference: {their_clock:.1f} s ({their_cpu:.1f} s of CPU)")
+    for name, results in ours.items():
+        clock, cpu = (statistics.median(result[at] for result in results) for at in (1, 2))
+        print(
+            f"  check as {name}: {clock:.2f} s ({cpu:.2f} s of CPU), {their_clock / clock:.1f} times as fast"
+        )
 
 
 if __name__ == "__main__":
