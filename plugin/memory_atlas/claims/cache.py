@@ -29,7 +29,7 @@ def claim_caches(kinds: Sequence[ClaimKind[Any]]) -> list["ClaimCache"]:
     """
     code = kinds[0].code
     snapshot, caches = code.snapshot, []
-    is_worthwhile = len(snapshot.entries) >= cache.WORTHWHILE_FILES and cache.is_on()
+    is_worthwhile = cache.is_worthwhile(len(snapshot.entries))
     is_whole = not code.history.history_problem and not snapshot.git.is_partial
     states = _uncommitted_states(snapshot) if is_worthwhile and is_whole else None
     counted = {path for path in states or () if not _is_only_edited(snapshot, path)}

@@ -130,7 +130,7 @@ class CodeSearch:
 
     def _search_settled(self, paths: Sequence[str], strings: set[str]) -> dict[str, list[str]]:
         """Search files whose content git has an id for, so that the answers can be cached."""
-        if len(paths) < cache.WORTHWHILE_FILES or not cache.is_on():
+        if not cache.is_worthwhile(len(paths)):
             return self._search(paths, strings)
         digest = hashlib.sha256(" ".join(self._snapshot.entries[path].blob for path in paths).encode())
         key = ("code-search", digest.hexdigest())

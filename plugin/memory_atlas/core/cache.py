@@ -22,8 +22,12 @@ _PRUNE_SECONDS = 60
 _MAX_BYTES = 512 * 1024 * 1024
 
 
-def is_on() -> bool:
-    """Whether anything is kept. If not, there is no need to prepare what would be stored."""
+def is_worthwhile(files: int) -> bool:
+    """Whether to keep the answers about this many files. If not, there is no need to prepare keys or entries."""
+    return files >= WORTHWHILE_FILES and _is_on()
+
+
+def _is_on() -> bool:
     return os.environ.get("MEMORY_ATLAS_CACHE") != "off"
 
 
@@ -50,7 +54,7 @@ def store(*key: str, data: bytes) -> None:
 
 
 def _file(key: tuple[str, ...]) -> Path | None:
-    if not is_on():
+    if not _is_on():
         return None
     if not (folder := os.environ.get("MEMORY_ATLAS_CACHE")):
         from platformdirs import user_cache_dir  # Slow to import, and small repositories never get here.

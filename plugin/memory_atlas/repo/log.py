@@ -17,7 +17,7 @@ _FORMAT = f"--format={HEADER}%H %ct %P%n%an%n%s"
 def cached_output(snapshot: Snapshot, *arguments: str, stdin: bytes = b"") -> bytes:
     """The output of a git command that names its commits by id, so that it can never change."""
     key = ("git", *arguments, from_git(stdin))
-    is_cacheable = len(snapshot.entries) >= cache.WORTHWHILE_FILES and not snapshot.git.is_shallow
+    is_cacheable = cache.is_worthwhile(len(snapshot.entries)) and not snapshot.git.is_shallow
     if is_cacheable and (output := cache.load(*key)) is not None:
         return output
     output = snapshot.git.run(*arguments, stdin=stdin)

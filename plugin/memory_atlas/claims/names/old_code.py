@@ -50,8 +50,8 @@ class VersionIndex:
     def __init__(self, old_code: OldCode, versions: Iterable[Version]) -> None:
         self._old_code, self._versions = old_code, list(versions)
         self._blobs = [version.blob for version in self._versions]
-        is_large = len(old_code.snapshot.entries) >= cache.WORTHWHILE_FILES
-        self._key = ("old-names", *self._blobs) if is_large and len(self._blobs) > _WORTH_CACHING else ()
+        is_cached = len(self._blobs) > _WORTH_CACHING and cache.is_worthwhile(len(old_code.snapshot.entries))
+        self._key = ("old-names", *self._blobs) if is_cached else ()
         names, self._places = json.loads((self._key and cache.load(*self._key)) or b"[[], {}]")
         self._searched = set(names)
         self.is_whole = True
@@ -63,6 +63,6 @@ class VersionIndex:
             places, self.is_whole = self._old_code.search(self._blobs)
             self._places |= places
             self._searched = self._searched | self._old_code.names if self._searched else self._old_code.names
-            if self._key and self.is_whole and cache.is_on():
+            if self._key and self.is_whole:
                 cache.store(*self._key, data=json.dumps([list(self._searched), self._places]).encode())
         return [self._versions[place] for place in self._places.get(name, ())]
