@@ -54,6 +54,10 @@ class ClaimCache:
         self.recall = functools.cache(self._recall)
         """A note's claims, or None if they must be judged."""
 
+    def knows(self, notes: Iterable[Note]) -> bool:
+        """Whether it has the claims of all of some notes."""
+        return bool(self._known) and None not in map(self.recall, notes)
+
     def _recall(self, note: Note) -> list[Claim] | None:
         rows = self._known.get(self._name(note)) if self._known else None
         claims = None if rows is None else list(map(self._read, rows))

@@ -90,7 +90,7 @@ def _share_out(files: _Files, caches: Collection[ClaimCache]) -> list[_Files]:
     """The files for this process, which the cache knows, and then an equal share of the rest for each worker."""
 
     def weight(notes: Sequence[Note]) -> int:
-        is_known = all(cache.recall(notes[0]) is not None for cache in caches if cache.kind.is_cached)
+        is_known = all(cache.knows(notes) for cache in caches if cache.kind.is_cached)
         is_light = notes[0].kind is Kind.LINKED or max_severity(notes[0]) is Severity.HINT
         return 0 if is_known else len(notes[0].document.text) // (3 if is_light else 1)
 
@@ -134,11 +134,10 @@ class _Batch(Generic[AnyMention]):
         self._recalled: dict[Note, list[Claim] | None] = {}
         self._waiting: dict[Note, list[Candidate[AnyMention]]] = {}
         for notes in files:
-            recalled = {note: cache.recall(note) for note in notes}
-            if None in recalled.values():
-                self._waiting |= {note: found for note, found in _extract(kind, notes).items() if found}
+            if cache.knows(notes):
+                self._recalled |= {note: cache.recall(note) for note in notes}
             else:
-                self._recalled |= recalled
+                self._waiting |= _extract(kind, notes)
         self._checked = [note for note in self._waiting if not _why_skipped(kind, note)]
         self._candidates = [item for note in self._checked for item in self._waiting[note]]
         code_search(kind.code.snapshot).expect(kind.strings(self._candidates))
@@ -168,18 +167,20 @@ def _one_for_each_cause(claims: list[Claim]) -> list[Claim]:
 
 def _extract(kind: ClaimKind[AnyMention], notes: Sequence[Note]) -> dict[Note, list[Candidate[AnyMention]]]:
     """Each mention in a file goes to the entry that holds it, or else to the note of the whole file."""
-    found: dict[Note, list[Candidate[AnyMention]]] = {note: [] for note in notes}
-    whole = next((note for note in notes if note.entry is None), None)
-    entries = sorted((note for note in notes if note.entry is not None), key=lambda note: note.start)
     # A memory root holds thousands of notes, and parsing them only to list what is skipped would be slow.
     if notes[0].in_memory_root and not kind.makes_links and all(_why_skipped(kind, note) for note in notes):
-        return found
-    for mention in kind.find(whole or notes[0]):
+        return {}
+    whole = next((note for note in notes if note.entry is None), None)
+    if not (mentions := list(kind.find(whole or notes[0]))):
+        return {}
+    found: dict[Note, list[Candidate[AnyMention]]] = {note: [] for note in notes}
+    entries = sorted((note for note in notes if note.entry is not None), key=lambda note: note.start)
+    for mention in mentions:
         at = bisect_right(entries, mention.block.start, key=lambda note: note.start) - 1
         is_inside = at >= 0 and mention.block.start < (entries[at].end or len(entries[at].document.text))
         if owner := entries[at] if is_inside else whole:
             found[owner].append(Candidate(kind.name, owner, mention, kind.code))
-    return found
+    return {note: candidates for note, candidates in found.items() if candidates}
 
 
 def _why_skipped(kind: ClaimKind[AnyMention], note: Note) -> str | None:

@@ -98,18 +98,17 @@ class Graph:
                 folder = Node("folder", parent_of(node.key))
                 self.network.add_edge(folder, node, type=EdgeType.CONTAINS, evidence={})
                 node = folder
+        # The network's own views wrap each dictionary again on every use.
+        self._succ = dict(self.network.adjacency())
+        self._pred = dict(self.network.reverse(copy=False).adjacency())
 
     def edges_from(self, node: Node, *types: EdgeType) -> list[Edge]:
         """The edges that leave a node, of some types or of all."""
-        neighbours = self.network.succ.get(node, {})
-        edges = (Edge(node, other, **data) for other, keyed in neighbours.items() for data in keyed.values())
-        return [edge for edge in edges if not types or edge.type in types]
+        return [Edge(node, other, **data) for other, data in _of_types(self._succ.get(node, {}), types)]
 
     def edges_to(self, node: Node, *types: EdgeType) -> list[Edge]:
         """The edges that reach a node, of some types or of all."""
-        neighbours = self.network.pred.get(node, {})
-        edges = (Edge(other, node, **data) for other, keyed in neighbours.items() for data in keyed.values())
-        return [edge for edge in edges if not types or edge.type in types]
+        return [Edge(other, node, **data) for other, data in _of_types(self._pred.get(node, {}), types)]
 
     def sources(self, node: Node, *types: EdgeType) -> list[Note]:
         """The notes with an edge of these types to a node, by id."""
@@ -186,6 +185,17 @@ class Graph:
             if new.id in old.decision.superseded_by
             or (new.decision and new.decision.status not in _NOT_ADOPTED)
         )
+
+
+def _of_types(
+    neighbours: Mapping[Node, Mapping[Any, Any]], types: tuple[EdgeType, ...]
+) -> list[tuple[Node, dict[str, Any]]]:
+    return [
+        (other, data)
+        for other, keyed in neighbours.items()
+        for data in keyed.values()
+        if not types or data["type"] in types
+    ]
 
 
 def by_id(notes: Iterable[Note]) -> list[Note]:

@@ -166,11 +166,6 @@ class History:
         """The changes to one file that came after a commit, newest first."""
         return [self._change(index, row) for index, rows in self._rows(path, 0, commit.age) for row in rows]
 
-    def first_change_since(self, path: str, commit: Commit) -> Change | None:
-        """The oldest change to a file after a commit."""
-        found = self._rows(path, 0, commit.age)
-        return self._change(found[-1][0], found[-1][1][-1]) if found else None
-
     def blobs_replaced_since(self, paths: Iterable[str], commit: Commit) -> Iterator[tuple[str, str]]:
         """Of some files, each that a commit had and a later one changed, with its blob at that commit.
 

@@ -198,7 +198,9 @@ class Snapshot:
             if not stat.S_ISREG(status.st_mode):  # Reading a pipe would never end.
                 return None
             with io.FileIO(file) as stream:
-                return stream.read(limit) if limit and status.st_size > limit else stream.readall()
+                return stream.read(
+                    min(limit or status.st_size, status.st_size)
+                )  # `readall` asks the size again.
         except OSError:
             return None
 

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 import pyromark
@@ -155,13 +156,23 @@ class Document:
         first = bisect_left(self.spans, start, key=lambda span: span.start)
         return self.spans[first : bisect_left(self.spans, end, first, key=lambda span: span.start)]
 
+    def only(self, ranges: Iterable[tuple[int, int]]) -> "Document":
+        """A document of some ranges, in order. Blank lines stand for the rest, so that offsets stay the same."""
+        kept, at = [], 0
+        for start, end in ranges:
+            kept += [" " * (start - at - 1) + "\n" if start > at else "", self.text[start:end]]
+            at = end
+        part = Document("")
+        part.text = "".join(kept)  # It is masked already.
+        return part
+
     def release(self) -> None:
         """Free the parse, which is many times the size of the text. It is made again on next use."""
         vars(self).pop("_outline", None)
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return list(accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]], initial=0))
 
     @cached_property
     def _outline(self) -> "_Outline":

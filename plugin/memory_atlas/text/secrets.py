@@ -25,7 +25,7 @@ _PREFIX_LEAD = 48  # Room before a long run for a token's prefix,
 _NAME_LEAD = 160  # and for the name that a value is assigned to.
 _WORD_END = re.compile(r"\S*")
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}\W{0,4}")
-_UNLIKE_A_PATH = re.compile(r"[0-9][A-Za-z]|[A-Z][a-z]{0,3}[A-Z0-9]")
+_UNLIKE_A_PATH = re.compile(r"[0-9][A-Za-z]|[A-Z][a-z]{0,3}+[A-Z0-9]")
 # `token: x`, `| Token | x |`, "the token is `x`" and `--token x`.
 _ASSIGNED = r"""["'`*]{0,3}+(?:[ \t]{0,80}+(?:=>|:=|[:=|]|is:? )[*]{0,2}[ \t]{0,40}+|[ ])[*]{0,2}["'`]?"""
 _NAMED_VALUE = (

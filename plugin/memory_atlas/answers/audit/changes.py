@@ -35,12 +35,9 @@ class NamedChanges:
         if origin is None:
             return
         for claim, path in named:
-            first = project.history.first_change_since(path, origin.commit)
-            if first and first.old_blob:
+            for _, blob in project.history.blobs_replaced_since([path], origin.commit):
                 place = self._finder.claimed(claim, path)
-                if (place.name or claim.kind == Paths.name) and (
-                    found := self._compare(place, first.old_blob)
-                ):
+                if (place.name or claim.kind == Paths.name) and (found := self._compare(place, blob)):
                     yield place, found
 
     def _compare_version(self, place: CodePlace, blob: str) -> LocatedEvidence | None:

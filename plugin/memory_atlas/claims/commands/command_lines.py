@@ -20,7 +20,7 @@ _LAUNCHER = re.compile(
     r"|(?:pnpm|yarn|bun)(?: exec| dlx)?(?= (?:turbo|nx|playwright) ))(?: -[\w=-]*| \w+=\S*)* "
 )
 _OPENS_A_STEP = re.compile(
-    r"[\n`&|;()][\s$>]{0,80}(?:(?:\w{1,40}=\S{0,100}|sudo|corepack) ){0,4}(?:\./)?(?:bin/)?"
+    r"[\n`&|;()][\s$>]{0,80}+(?:(?:\w{1,40}+=\S{0,100}+|sudo|corepack) ){0,4}+(?:\./)?+(?:bin/)?+"
     rf"(?:{'|'.join(sorted(_PROGRAMS))}|npx|bunx|uvx|time|env|bundle|python3?|pipenv)[\s`]"
 )
 _NAME = re.compile(r"(?:@|:)?\w[\w:./-]*")

@@ -12,21 +12,18 @@ _MAY_NAME_A_FILE = re.compile(r"/|\]|<|\.\S|~~~|`(?:``|[^`\s]{0,200}file|[^`a-z\
 
 
 def prose_of(document: Document) -> Document:
-    """The document with all that is not searched replaced by spaces, so that offsets stay the same.
+    """The part of a document that is searched.
 
     Its tables are checked as pins and citations, and its update history describes old code. Sections that name
     no file go too, since parsing is most of the cost of checking thousands of notes.
     """
-    text = document.text
-    kept, at = [], 0
+    text, kept = document.text, []
     for pieces in _sections(text):
         # Front matter stays whole, or its rest would be read as prose.
         is_front = pieces[0][0] < document.front_matter.end
         if is_front or any(_MAY_NAME_A_FILE.search(text, start, end) for start, end in pieces):
-            for start, end in pieces:
-                kept += [" " * (start - at - 1) + "\n" if start > at else "", text[start:end]]
-                at = end
-    return Document("".join(kept))
+            kept += pieces
+    return document.only(kept)
 
 
 def _sections(text: str) -> Iterator[list[tuple[int, int]]]:

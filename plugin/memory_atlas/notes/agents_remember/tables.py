@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_LINE = re.compile(r"^[^\S\n]*(\||#{1,6}(?=[ \t])|`{3,}|~{3,})(.*)", re.MULTILINE)
+# A search for a line end is several times as quick as one for `^`.
+_LINE = re.compile(r"\n[^\S\n]*+(\||#{1,6}(?=[ \t])|`{3,}|~{3,})(.*)")
 
 
 class Cell(NamedTuple):
@@ -67,18 +68,19 @@ def outline(text: str, start: int = 0) -> Iterator[Title | list[TableRow]]:
     """Lazily yield the headings and tables outside code fences, in order."""
     fence, end = "", 0
     table: list[TableRow] = []
-    for match in _LINE.finditer(text, start):
+    # With a line end put first, each match starts at its line's offset and ends one late.
+    for match in _LINE.finditer(f"\n{text}", start):
         mark, rest = match.groups()
-        if table and (mark != "|" or match.start() != end + 1):
+        if table and (mark != "|" or match.start() != end):
             yield table
             table = []
+        end = match.end()
         if fence:
             fence = "" if mark.startswith(fence) and not rest.strip() else fence
         elif mark == "|":
-            table.append(TableRow(rest, match.start(2)))
-            end = match.end()
+            table.append(TableRow(rest, end - 1 - len(rest)))
         elif mark[0] == "#":
-            yield Title(len(mark), rest.strip(), match.start(), match.end())
+            yield Title(len(mark), rest.strip(), match.start(), end - 1)
         elif mark[0] == "~" or "`" not in rest:
             fence = mark
     if table:
