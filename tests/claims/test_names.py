@@ -22,6 +22,12 @@ def test_a_name_that_left_the_code_is_a_warning(repo):
     assert finding.evidence["commit"] == removal
 
 
+def test_a_name_at_the_end_of_a_very_large_file_holds(repo):
+    repo.commit({"AGENTS.md": "Call `apply_tax`.", "tax.py": TAX})
+    repo.commit({"tax.py": "rates = [1, 2, 3]\n" * 130_000 + TAX})
+    assert said(repo) == []
+
+
 @pytest.mark.parametrize(
     ("note", "severity"),
     [

@@ -1,17 +1,15 @@
 """Searching all the code for many names or strings in one pass."""
 
-import hashlib
-import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary, proxy
 
 from memory_atlas.claims.origins import MissingVersionError
+from memory_atlas.claims.search_cache import SearchCache
 from memory_atlas.core import cache
-from memory_atlas.notes.collector import MAX_NOTE_BYTES
 from memory_atlas.repo.paths import extension_of, name_of
-from memory_atlas.repo.roles import LOCK_FILES, MARKDOWN_EXTENSIONS, words
+from memory_atlas.repo.roles import LOCK_FILES, MARKDOWN_EXTENSIONS, is_code, words
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.repo.source import SourceFile, parse
 
@@ -21,6 +19,8 @@ _NOT_CODE = MARKDOWN_EXTENSIONS | words(
 )
 _BUILD_FILES = words("CMakeLists.txt")
 _WORD_BYTES = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")
+_MAX_CODE_BYTES = 64 * 1024 * 1024
+_MAX_DATA_BYTES = 2 * 1024 * 1024
 _MAX_KEPT_BYTES = 128 * 1024 * 1024
 _MAX_KEPT_FILE = 200_000  # Larger files are mostly data, which is not read twice.
 _MAX_PATTERN = 20
@@ -99,15 +99,18 @@ class CodeSearch:
         wanted = set(strings)
         if not wanted <= self._answers.keys():
             unknown, entries = (wanted | self._expected) - self._answers.keys(), self._snapshot.entries
-            settled = self._search_settled([path for path in self.paths if entries[path].blob], unknown)
-            edited = self._search([path for path in self.paths if not entries[path].blob], unknown)
-            self._answers |= {string: sorted(settled[string] + edited[string]) for string in unknown}
+            settled = [path for path in self.paths if entries[path].blob]
+            edited = [path for path in self.paths if not entries[path].blob]
+            # Only where git has an id for the content can an answer be cached.
+            key = [entries[path].blob + path for path in settled] if cache.is_worthwhile(len(settled)) else []
+            in_settled, in_edited = self._search(settled, unknown, key), self._search(edited, unknown)
+            self._answers |= {string: sorted(in_settled[string] + in_edited[string]) for string in unknown}
         return {string: self._answers[string] for string in wanted}
 
     def read(self, path: str, *, keep: bool = True) -> bytes:
         """A file's bytes, as far as they are searched. Without `keep`, a large file's are not kept for next time."""
         if (data := self._kept.get(path)) is None:
-            data = self._snapshot.read(path, limit=MAX_NOTE_BYTES)
+            data = self._snapshot.read(path, limit=_MAX_CODE_BYTES if is_code(path) else _MAX_DATA_BYTES)
             if data is None and self._snapshot.git.is_partial:
                 raise MissingVersionError(_LACKS_CODE)
             data = data or b""
@@ -120,27 +123,17 @@ class CodeSearch:
         """A file as it is now, to be parsed on first use."""
         return parse(path, self.read(path))
 
-    def _search(self, paths: Sequence[str], strings: Collection[str]) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {string: [] for string in strings}
-        matcher = StringMatcher(strings if paths else ())
-        for path in paths:
-            for string in matcher.found_in(self.read(path, keep=False)):
-                found[string].append(path)
-        return found
-
-    def _search_settled(self, paths: Sequence[str], strings: set[str]) -> dict[str, list[str]]:
-        """Search files whose content git has an id for, so that the answers can be cached."""
-        if not cache.is_worthwhile(len(paths)):
-            return self._search(paths, strings)
-        digest = hashlib.sha256(" ".join(self._snapshot.entries[path].blob for path in paths).encode())
-        key = ("code-search", digest.hexdigest())
-        known: dict[str, list[int]] = json.loads(cache.load(*key) or b"{}")
-        if unknown := strings - known.keys():
-            numbers = {path: number for number, path in enumerate(paths)}
-            for string, holders in self._search(paths, unknown).items():
-                known[string] = [numbers[path] for path in holders]
-            cache.store(*key, data=json.dumps(known).encode())
-        return {string: [paths[number] for number in known[string]] for string in strings}
+    def _search(
+        self, paths: Sequence[str], strings: set[str], key: Sequence[str] = ()
+    ) -> dict[str, list[str]]:
+        known = SearchCache(key)
+        if paths and (unknown := strings.difference(known.searched)):
+            matcher, places = StringMatcher(unknown), defaultdict(list)
+            for place, path in enumerate(paths):
+                for string in matcher.found_in(self.read(path, keep=False)):
+                    places[string].append(place)
+            known.add(unknown, places)
+        return {string: [paths[place] for place in known.places(string)] for string in strings}
 
 
 _SEARCHES: WeakKeyDictionary[Snapshot, CodeSearch] = WeakKeyDictionary()

@@ -1,12 +1,12 @@
 """Which old versions of files hold a name. Each version is searched once, whichever line of history asks."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from memory_atlas.claims.code_search import StringMatcher
+from memory_atlas.claims.search_cache import SearchCache
 from memory_atlas.core import cache
 from memory_atlas.notes.collector import MAX_NOTE_BYTES
 from memory_atlas.repo.snapshot import Snapshot
@@ -51,18 +51,13 @@ class VersionIndex:
         self._old_code, self._versions = old_code, list(versions)
         self._blobs = [version.blob for version in self._versions]
         is_cached = len(self._blobs) > _WORTH_CACHING and cache.is_worthwhile(len(old_code.snapshot.entries))
-        self._key = ("old-names", *self._blobs) if is_cached else ()
-        names, self._places = json.loads((self._key and cache.load(*self._key)) or b"[[], {}]")
-        self._searched = set(names)
+        self._cache = SearchCache(self._blobs if is_cached else ())
         self.is_whole = True
         """False once a search has met a version that this clone lacks."""
 
     def holding(self, name: str) -> list[Version]:
         """The versions that have one of the `OldCode`'s names, in comments too."""
-        if name not in self._searched:
+        if name not in self._cache.searched:
             places, self.is_whole = self._old_code.search(self._blobs)
-            self._places |= places
-            self._searched = self._searched | self._old_code.names if self._searched else self._old_code.names
-            if self._key and self.is_whole:
-                cache.store(*self._key, data=json.dumps([list(self._searched), self._places]).encode())
-        return [self._versions[place] for place in self._places.get(name, ())]
+            self._cache.add(self._old_code.names, places, keep=self.is_whole)
+        return [self._versions[place] for place in self._cache.places(name)]
