@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from weakref import WeakKeyDictionary, proxy
 
 from memory_atlas.claims.origins import MissingVersionError
 from memory_atlas.claims.search_cache import SearchCache
 from memory_atlas.core import cache
+from memory_atlas.core.memo import once_for_each
 from memory_atlas.repo.paths import extension_of, name_of
 from memory_atlas.repo.roles import LOCK_FILES, MARKDOWN_EXTENSIONS, is_code, words
 from memory_atlas.repo.snapshot import Snapshot
@@ -136,11 +136,5 @@ class CodeSearch:
         return {string: [paths[place] for place in known.places(string)] for string in strings}
 
 
-_SEARCHES: WeakKeyDictionary[Snapshot, CodeSearch] = WeakKeyDictionary()
-
-
-def code_search(snapshot: Snapshot) -> CodeSearch:
-    """The one search that every kind of claim shares, for as long as the snapshot lives."""
-    if snapshot not in _SEARCHES:
-        _SEARCHES[snapshot] = CodeSearch(proxy(snapshot))
-    return _SEARCHES[snapshot]
+code_search = once_for_each(CodeSearch)
+"""The one search of a snapshot, which every kind of claim shares."""

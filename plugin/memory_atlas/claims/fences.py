@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memory_atlas.repo.roles import words
 from memory_atlas.repo.source import SourceFile, language_of, parse
 from memory_atlas.text.markdown import Block, Document
 
+SHELL_LANGUAGES = words("bash sh shell zsh fish console terminal shell-session powershell pwsh ps1 cmd bat")
+PLAIN_LANGUAGES = words("text txt plain plaintext") | {""}
 _EXTENSIONS = {
     "python": "py",
     "typescript": "ts",

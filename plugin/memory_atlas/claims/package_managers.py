@@ -118,11 +118,13 @@ def _applies_to(lock: str, home: str) -> bool:
 
 def _first_use(text: str, manager: str, right: str, is_beside_lock: bool) -> tuple[int, bool] | None:
     """Where a text says to use a manager, and whether that surely concerns this project. Sure ones come first."""
-    if manager not in text.lower():
+    # Those patterns are slow, and many a text has `npm` only within `pnpm`.
+    if not re.search(rf"{manager}\b(?<![a-z]{manager})", text.lower()):
         return None
-    names_right_one = _favours(text, right)
+    matches = list(re.finditer(f"{_COMMAND}|{_ADVICE}".format(manager), text, re.MULTILINE))
+    names_right_one = bool(matches) and _favours(text, right)
     doubtful = None
-    for match in re.finditer(f"{_COMMAND}|{_ADVICE}".format(manager), text, re.MULTILINE):
+    for match in matches:
         start = max(map(match.start, ("run", "named", "subject")))
         before = text[max(0, start - _LINE_REACH) : start].rpartition("\n")[2]
         after = text[start : start + _LINE_REACH].partition("\n")[0]

@@ -6,13 +6,12 @@ from memory_atlas.claims.commands.command_lines import Command
 from memory_atlas.claims.commands.lookup import RunnerManifests
 from memory_atlas.claims.commands.runners import CRATE, GRADLE_MODULE, JUST, MAKE, NODE, NODE_PACKAGE
 from memory_atlas.claims.cues import Cue, explain
+from memory_atlas.claims.fences import SHELL_LANGUAGES
 from memory_atlas.claims.kind import Candidate
 from memory_atlas.claims.paths.resolver import bare
 from memory_atlas.core.vocabulary import Kind, Severity
 from memory_atlas.repo.paths import folders_above
-from memory_atlas.repo.roles import words
 
-_SHELLS = words("bash sh shell zsh fish console terminal shell-session powershell pwsh ps1 cmd bat") | {""}
 _PLACEHOLDER = re.compile(
     r"(?:^|[-_:/@])(?:foo|bar|baz|x+|xyz|my|your|some|name)(?:$|[-_:/])|[-:./]$|\.\.|^[A-Z_]+$|^(?:my|your)[A-Z]"
     r"|^(?:@[\w-]+/)?(?:script|target|task|command|cmd|recipe|package|pkg|module|crate|workspace|project|something)$"
@@ -27,7 +26,7 @@ def why_not_reported(candidate: Candidate[Command], index: RunnerManifests) -> s
     """A harmless reading of a command whose target is not defined, if it has one."""
     command, snapshot = candidate.mention, candidate.code.snapshot
     runner, target = command.runner, command.target
-    if command.block.language not in _SHELLS or command.may_be_argument:
+    if command.block.language not in {*SHELL_LANGUAGES, ""} or command.may_be_argument:
         return "It may be no target."
     if _PLACEHOLDER.search(target) or _PLACEHOLDER.search(command.package):
         return "It looks like a placeholder."

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from memory_atlas.claims.kind import Codebase
 from memory_atlas.claims.origins import MissingVersionError
@@ -20,14 +19,12 @@ from memory_atlas.claims.packages.names import keys_of
 from memory_atlas.repo.history import Change, History
 from memory_atlas.repo.manifests import Ecosystem, RequirementRole, manifests_in, read_manifest
 from memory_atlas.repo.manifests.formats import ecosystem_of
-from memory_atlas.repo.snapshot import Snapshot
 
 _MAX_MANIFESTS = 60
 _MAX_VERSIONS = 200
 _MAX_ON_BRANCH = 20
 _WORD = re.compile(r"@?[A-Za-z][\w./:-]{1,100}")
 _VERSION_SUFFIX = re.compile(r":[\d$].*|:$|\.git$")
-_SUSPECTS: WeakKeyDictionary[Snapshot, dict[str, list[Change]]] = WeakKeyDictionary()
 
 
 class PackageRemoval(NamedTuple):
@@ -38,10 +35,10 @@ class PackageRemoval(NamedTuple):
 
 
 class FormerDependencies:
-    """Looks for packages in the earlier versions of a repository's manifests."""
+    """Looks for packages in the earlier versions of manifests. A branch goes by the sample of its `main` line."""
 
-    def __init__(self, code: Codebase) -> None:
-        self._code = code
+    def __init__(self, code: Codebase, main: "FormerDependencies | None" = None) -> None:
+        self._code, self._main = code, main
         self._packages = cache(self._read)
         self.package = cache(self._find_package)
         """For a key that no manifest holds now, the name that one had. None if none is known to have."""
@@ -81,10 +78,7 @@ class FormerDependencies:
 
     @cached_property
     def _suspects(self) -> dict[str, list[Change]]:
-        """Worked out once, along the main line: merged branches are judged later."""
-        if self._code.snapshot not in _SUSPECTS:
-            _SUSPECTS[self._code.snapshot] = _find_suspects(self._code)
-        return _SUSPECTS[self._code.snapshot]
+        return self._main._suspects if self._main else _find_suspects(self._code)
 
 
 def _find_suspects(code: Codebase) -> dict[str, list[Change]]:

@@ -100,7 +100,7 @@ class Dependencies(ClaimKind[PackageMention]):
 
     def along(self, code: Codebase, candidates: Sequence[Candidate[PackageMention]]) -> "Dependencies":
         other = Dependencies(code)
-        other._usage = self._usage
+        other._usage, other._former = self._usage, FormerDependencies(code, self._former)
         return other
 
     def judge(self, candidate: Candidate[PackageMention]) -> Claim | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memory_atlas.claims.claim import Form
 from memory_atlas.claims.cues import sentence_around
+from memory_atlas.claims.fences import SHELL_LANGUAGES
 from memory_atlas.claims.packages.names import key_of
 from memory_atlas.claims.packages.well_known import WELL_KNOWN
 from memory_atlas.claims.packages.wording import describes_project, is_in_stack, stack_sections
@@ -31,7 +32,6 @@ _USES = re.compile(
     r"(?i)\b(?:us(?:e|es|ed|ing)|with|via|through|by|runs?|prefer)[ *_§:]{1,5}(?:the )?"
     r"(?:[\w.§-]{1,30}(?:, | and | \+ )){0,4}$"
 )
-_SHELLS = words("sh bash shell console zsh")
 _RUNNER = re.compile(
     r"(?:\b(?:npx|bunx|(?:pnpm|npm|yarn|bundle) exec|(?:uv|poetry|pdm|pipenv) run|python3? -m) |vendor/bin/)$"
 )
@@ -120,7 +120,7 @@ def _mention(document: Document, start: int, end: int) -> PackageMention | None:
         return PackageMention(
             start, end, block, Form.PROSE if span.kind == "text" else Form.CODE, name, is_run
         )
-    is_shell = span.kind == "code" or block.language in _SHELLS
+    is_shell = span.kind == "code" or block.language in SHELL_LANGUAGES
     is_program = name.islower() and text[end : end + 1].isspace() and _OPENS_COMMAND.search(before)
     if is_run or (is_shell and is_program):
         return PackageMention(start, end, block, _command_form(block), name, is_run=True)

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from memory_atlas.claims.claim import Fault
+from memory_atlas.claims.fences import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from memory_atlas.claims.kind import Candidate
 from memory_atlas.claims.names import faults
 from memory_atlas.claims.names.mentions import NameMention, is_distinctive, is_key
 from memory_atlas.claims.names.present import Present, is_test_or_example
-from memory_atlas.claims.paths.arguments import SHELLS
 from memory_atlas.core.vocabulary import Layer, Severity
 from memory_atlas.repo.paths import extension_of, parent_of
 from memory_atlas.repo.roles import is_code
@@ -65,5 +65,5 @@ def _module_of(candidate: Candidate[NameMention], now: Present) -> str | None:
 
 def _severity(candidate: Candidate[NameMention]) -> Severity:
     """Skills, manuals and sample code invent names for their examples."""
-    is_sample = candidate.mention.block.language not in ("", "text", *SHELLS)
+    is_sample = candidate.mention.block.language not in SHELL_LANGUAGES | PLAIN_LANGUAGES
     return Severity.WARNING if candidate.note.traits.layer is Layer.RULES and not is_sample else Severity.HINT

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from weakref import WeakKeyDictionary
 
 from memory_atlas.claims.code_search import StringMatcher, code_search
 from memory_atlas.claims.names.declared import (
@@ -14,14 +13,13 @@ from memory_atlas.claims.names.declared import (
     seems_to_declare,
     uses,
 )
+from memory_atlas.core.memo import once_for_each
 from memory_atlas.repo.paths import PathIndex, name_of, parent_of
 from memory_atlas.repo.roles import is_code, is_example_folder, is_test_folder
 from memory_atlas.repo.snapshot import Snapshot
 
 _MAX_HOLDERS = 12
 _MAX_PARSED = 3
-# Kept beyond one `Present`, since names are judged again along each merged branch.
-_BY_STEM: WeakKeyDictionary[PathIndex, dict[str, list[str]]] = WeakKeyDictionary()
 _TEST_FILE = re.compile(r"^test_|[._](?:test|spec|stories)\.|[a-z]Tests?\.")
 
 
@@ -38,11 +36,15 @@ def is_test_or_example(path: str) -> bool:
 
 def named_after(paths: PathIndex, name: str) -> list[str]:
     """The source files that are called by a name, in any case and with any extension."""
-    if paths not in _BY_STEM:
-        _BY_STEM[paths] = defaultdict(list)
-        for path in paths.ordered:
-            _BY_STEM[paths][fold(name_of(path).partition(".")[0])].append(path)
-    return list(filter(is_code, _BY_STEM[paths].get(fold(name), ()))) if fold(name) else []
+    return list(filter(is_code, _by_stem(paths).get(fold(name), ()))) if fold(name) else []
+
+
+@once_for_each
+def _by_stem(paths: PathIndex) -> dict[str, list[str]]:
+    by_stem = defaultdict(list)
+    for path in paths.ordered:
+        by_stem[fold(name_of(path).partition(".")[0])].append(path)
+    return by_stem
 
 
 class Present:

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from functools import cache, cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary, proxy
 
 from memory_atlas.claims.note_scope import area_of
 from memory_atlas.claims.packages.names import PLATFORMS, family_of, key_of, keys_of
+from memory_atlas.core.memo import once_for_each
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.manifests import (
     Ecosystem,
@@ -113,11 +113,5 @@ def governs(manifest: str, home: str) -> bool:
     return is_within(folder, home) and not foreign_role(inner) and not is_example_folder(inner)
 
 
-_INDEXES: WeakKeyDictionary[Snapshot, ManifestIndex] = WeakKeyDictionary()
-
-
-def manifest_index(snapshot: Snapshot) -> ManifestIndex:
-    """The one index that the kinds of claim share, for as long as the snapshot lives."""
-    if snapshot not in _INDEXES:
-        _INDEXES[snapshot] = ManifestIndex(proxy(snapshot))
-    return _INDEXES[snapshot]
+manifest_index = once_for_each(ManifestIndex)
+"""The one index of a snapshot, which the kinds of claim share."""

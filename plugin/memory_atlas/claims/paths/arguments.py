@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memory_atlas.claims.commands.runners import PACKAGE_OPTIONS
 from memory_atlas.claims.commands.shell import Step, split_steps
+from memory_atlas.claims.fences import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from memory_atlas.claims.paths.path_syntax import has_file_name
 from memory_atlas.claims.paths.resolver import Resolver, bare
 from memory_atlas.repo.paths import parent_of
@@ -14,7 +15,7 @@ from memory_atlas.repo.roles import words
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.markdown import Span
 
-SHELLS = ("sh", "bash", "shell", "zsh", "console", "text", "powershell")
+_MAY_BE_COMMANDS = SHELL_LANGUAGES | PLAIN_LANGUAGES
 _RUNS_NEXT = words(
     """python python3 node bash sh zsh ruby perl php tsx ts-node pwsh source run
     -f --file -r --config --project --manifest-path"""
@@ -60,7 +61,7 @@ class Argument(NamedTuple):
 
 def find_arguments(span: Span) -> dict[int, Argument]:
     """The words of the commands in a code span or a shell block, by where they start."""
-    if span.block.language not in ("", *SHELLS) or (span.kind == "code" and " " not in span.text):
+    if span.block.language not in _MAY_BE_COMMANDS or (span.kind == "code" and " " not in span.text):
         return {}
     found = dict(item for step in split_steps(span.text, span.start) for item in _in_step(step))
     if "clone" not in span.text and "mkdir" not in span.text:

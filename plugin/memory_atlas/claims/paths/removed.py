@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from memory_atlas.claims.claim import Form
 from memory_atlas.claims.cues import Cue
+from memory_atlas.claims.fences import SHELL_LANGUAGES
 from memory_atlas.claims.paths import path_syntax
-from memory_atlas.claims.paths.arguments import SHELLS, ArgumentRole
+from memory_atlas.claims.paths.arguments import ArgumentRole
 from memory_atlas.claims.paths.mentions import PathMention
 from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.resolver import PathMatch, bare
@@ -200,6 +201,6 @@ def _is_data_in_code(unresolved: UnresolvedPath) -> bool:
     )[2]
     if mention.form is Form.PROSE:  # Code that has lost its fence still shows a string inside a string.
         return bool(_IN_TWO_QUOTES.fullmatch(before.lstrip()))
-    if mention.form is not Form.FENCE or mention.block.language in SHELLS:
+    if mention.form is not Form.FENCE or mention.block.language in {*SHELL_LANGUAGES, "text"}:
         return False
     return before.endswith(("'", '"', "`")) and not _IMPORT_BEFORE.search(before[-12:])

@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
+from memory_atlas.claims.fences import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from memory_atlas.text.markdown import Document, Span
 
 _ROW = re.compile(r"([\s│├└┣┗┃━─┬╰|]*(?:[`+\\]?-{1,4}\s+|[`+\\]-{2,4})?(?:[📁📂📄] ?)?)([^\s#]+)(.*)")
 _BRANCH = re.compile(r"[├└┣┗╰]|[|`+\\]--")
-_PLAIN_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console")
+_MAY_BE_A_DRAWING = SHELL_LANGUAGES | PLAIN_LANGUAGES | {"tree"}
 
 
 class TreeRow(NamedTuple):
@@ -29,7 +30,7 @@ def rows_of(document: Document, span: Span) -> list[TreeRow]:
 def read_tree(text: str, language: str) -> list[TreeRow]:
     """The rows of a drawing, with offsets into `text`. Empty where the text is no drawing."""
     is_drawn = bool(_BRANCH.search(text))
-    if not is_drawn and language not in _PLAIN_LANGUAGES:
+    if not is_drawn and language not in _MAY_BE_A_DRAWING:
         return []
     rows: list[TreeRow] = []
     stack: list[tuple[int, str]] = []
