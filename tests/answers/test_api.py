@@ -143,6 +143,16 @@ def test_memory_that_is_cloned_beside_the_code_later_is_seen(repo, tmp_path):
     assert repository.search("pears").hits
 
 
+def test_an_edit_to_shared_settings_is_seen(repo, tmp_path, monkeypatch):
+    repo.commit({"AGENTS.md": "Pears."})
+    monkeypatch.setenv("MEMORY_ATLAS_CONFIG", str(shared := tmp_path / "shared.toml"))
+    shared.write_text("")
+    repository = Repository(repo.root)
+    assert repository.search("pears").hits
+    shared.write_text('exclude = ["AGENTS.md"]\n')
+    assert not repository.search("pears").hits
+
+
 def test_explain_sees_an_edit_to_an_ignored_file(repo):
     repo.commit({"CLAUDE.md": "Ours.\n", ".gitignore": "*.local.md\n"})
     repository = Repository(repo.root)

@@ -15,6 +15,7 @@ from memory_atlas.agents import hooks
 from memory_atlas.agents.hooks import HOOKS, MAX_REPLY_BYTES, read_event
 from memory_atlas.answers.hook import building
 from memory_atlas.answers.hook.answer import answer
+from memory_atlas.core.config import CONFIG_VARIABLE
 from real_agents import converse, reading
 
 FILES = {
@@ -76,6 +77,20 @@ def test_editing_and_adding_code_needs_no_scan_but_editing_a_note_does(shop, mon
     assert "Name every constraint." in text
     shop.write({"web/overview.md": "# Web\n\nNo inline styles.\n"})
     assert "No inline styles." in told(shop, "web/app.py")
+
+
+@pytest.mark.parametrize("file", ["pyproject.toml", "policy/base.toml", "../shared.toml"])
+def test_an_edit_to_any_file_of_settings_is_seen(shop, monkeypatch, file):
+    table = "[tool.memory-atlas]\n" if file == "pyproject.toml" else ""
+    (shop.root / file).parent.mkdir(exist_ok=True)
+    (shop.root / file).write_text(table)
+    if file.startswith("policy"):
+        shop.write({"memory-atlas.toml": f'extends = "{file}"\n'})
+    elif file.startswith(".."):
+        monkeypatch.setenv(CONFIG_VARIABLE, str(shop.root / file))
+    assert NOTE in told(shop, "api/pay.py")
+    (shop.root / file).write_text(f'{table}exclude = ["api/overview.md"]\n')
+    assert NOTE not in told(shop, "api/pay.py", session_id="later")
 
 
 def test_a_state_that_an_edit_may_have_overtaken_says_so(shop):

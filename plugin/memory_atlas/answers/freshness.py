@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from memory_atlas.answers.search import SearchIndex
+from memory_atlas.answers.stamps import file_stamp, shared_config_stamp
 from memory_atlas.atlas.result import Atlas
 from memory_atlas.atlas.scan import scan
 from memory_atlas.notes.agents_remember.search import checkout_of, is_repository, usual_place
@@ -35,20 +36,12 @@ class CachedScan:
 
 
 def _stamp(snapshot: Snapshot) -> Hashable:
-    """A value that changes with the commit or any uncommitted edit."""
+    """A value that changes with the commit, any uncommitted edit or the shared settings."""
     root = snapshot.root
     changed = tuple(
-        (path, snapshot.entries.get(path), path in snapshot.untracked, _disk_stamp(on_disk(root, path)))
+        (path, snapshot.entries.get(path), path in snapshot.untracked, file_stamp(on_disk(root, path)))
         for path in sorted({*snapshot.dirty, *snapshot.untracked})
     )
     today = datetime.now(UTC).date()  # A deadline in a note passes without any edit.
     has_memory_beside = is_repository(usual_place(checkout_of(snapshot)))
-    return snapshot.commit, snapshot.git.is_shallow, changed, today, has_memory_beside
-
-
-def _disk_stamp(file: Path) -> Hashable:
-    try:
-        status = file.lstat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return snapshot.commit, snapshot.git.is_shallow, changed, today, has_memory_beside, shared_config_stamp()

@@ -9,14 +9,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
+from memory_atlas.answers.stamps import GONE, file_stamp, shared_config_stamp
 from memory_atlas.core import cache
 from memory_atlas.core.globs import Glob
 from memory_atlas.repo.git import Git, from_git, on_disk
 from memory_atlas.repo.paths import extension_of, folders_above
 from memory_atlas.repo.roles import is_code, is_markdown
 
-_GONE = "gone"
 _NOTE_EXTENSIONS = (".rst", ".adoc", ".txt")
+_SETTINGS_EXTENSION = ".toml"  # `pyproject.toml` may hold the settings, and `extends` may name any other.
 _PERSONAL_FILE = "CLAUDE.local.md"  # Git ignores it, and it changes what Claude Code loads.
 
 
@@ -55,7 +56,7 @@ class TreeState(NamedTuple):
     def of(cls, git: Git) -> "TreeState":
         options = ("--porcelain=v1", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
         paths = [row[3:] for row in from_git(git.run("status", "-z", *options)).split("\0")[:-1]]
-        stamps = {path: _stamp(on_disk(git.root, path)) for path in (*paths, _PERSONAL_FILE)}
+        stamps = {path: file_stamp(on_disk(git.root, path)) for path in (*paths, _PERSONAL_FILE)}
         return cls(git.commit_id("HEAD"), stamps)
 
     def changed_since(self, earlier: "TreeState") -> set[str]:
@@ -66,7 +67,8 @@ class HookIndex:
     """The index for an agent that started in `cwd`. Making one scans if the stored one is out of date."""
 
     def __init__(self, git: Git, agent: str, cwd: str, memory: Path | None) -> None:
-        key = ("hook", str(git.root), agent, cwd, str(memory), datetime.now(UTC).date().isoformat())
+        today = datetime.now(UTC).date().isoformat()
+        key = ("hook", str(git.root), agent, cwd, str(memory), today, shared_config_stamp())
         now = TreeState.of(git)  # Taken first, so that an edit made during the scan counts as later.
         stored = json.loads(cache.load(*key) or "{}")
         if not stored or not _is_fresh(stored["index"], now, TreeState(*stored["tree"]), stored["memory"]):
@@ -105,7 +107,7 @@ def _is_fresh(index: StoredIndex, now: TreeState, then: TreeState, memory: str) 
     if now.commit != then.commit or _memory_state(index) != memory:
         return False
     return not any(
-        _GONE in (now.changes.get(path), then.changes.get(path)) or _may_be_note(index, path)
+        GONE in (now.changes.get(path), then.changes.get(path)) or _may_be_note(index, path)
         for path in now.changed_since(then)
     )
 
@@ -115,7 +117,7 @@ def _may_be_note(index: StoredIndex, path: str) -> bool:
     return (
         is_markdown(path)
         or extension_of(path) in _NOTE_EXTENSIONS
-        or path == "memory-atlas.toml"
+        or extension_of(path) == _SETTINGS_EXTENSION
         or ("/." in f"/{path}" and not is_code(path))
         or any(folder in index["note_folders"] for folder in folders_above(path))
     )
@@ -124,11 +126,3 @@ def _may_be_note(index: StoredIndex, path: str) -> bool:
 def _memory_state(index: StoredIndex) -> str:
     folder = index["memory"]
     return json.dumps(TreeState.of(Git(Path(folder)))) if folder and Path(folder).is_dir() else ""
-
-
-def _stamp(file: Path) -> str:
-    try:
-        status = file.lstat()
-    except OSError:
-        return _GONE
-    return f"{status.st_mtime_ns} {status.st_size}"
