@@ -53,6 +53,11 @@ def test_copilot_is_registered_for_vs_code_and_in_the_one_file_that_its_cli_read
     assert [edit.path for edit in plan_registration(repo.root, ["copilot"])] == [edited, ".vscode/mcp.json"]
 
 
+def test_the_option_may_be_repeated(repo):
+    repo.run("init", "--mcp", "claude", "--mcp", "cursor")
+    assert [(repo.root / path).exists() for path in (".mcp.json", ".cursor/mcp.json")] == [True, True]
+
+
 def test_comments_tabs_and_line_ends_are_kept(tmp_path):
     before = '\ufeff{\n\t// Ours.\n\t"mcpServers": {\n\t\t"db": {"url": "x://y"} // Read-only.\n\t}\n}\n'
     added = (

@@ -47,3 +47,9 @@ def test_installed_skills_bring_no_finding_and_nothing_to_audit(repo):
     assert (repo.findings(), Repository(repo.root).audit(".claude").passages) == (before, ())
     example = audit_skills(plan)[0].after.decode().partition("<<'JSON'")[2].partition("JSON")[0]
     assert {read_request(item).judgment for item in json.loads(example)} == {"holds", "wrong", "no-claim"}
+
+
+def test_skills_also_reach_the_agents_that_the_same_run_sets_up(repo):
+    repo.commit({"a.py": "a = 1\n"})
+    assert f"Created .claude/{SKILL}" in repo.run("init", "--skills", "--hooks", "claude").stdout
+    assert repo.run("init", "--skills").stdout == ""

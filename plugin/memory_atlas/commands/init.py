@@ -38,7 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mcp",
         nargs="+",
-        default=(),
+        action="extend",
+        default=[],
         metavar="CLIENT",
         help=f"register the MCP server with {', '.join(CLIENTS)}",
     )
@@ -76,12 +77,9 @@ def run(options: argparse.Namespace) -> int:
         skipped = [*map(Part, options.skip)]
         additions = plan_additions(project, forge=options.ci, source=source, skipped=skipped)
     registrations = plan_registration(project.snapshot.root, options.mcp)
-    skills = plan_skills(project) if options.skills else SkillPlan([], [])
-    edits = [
-        *additions.edits,
-        *with_hooks(project.snapshot.root, options.hooks, registrations),
-        *skills.edits,
-    ]
+    edits = [*additions.edits, *with_hooks(project.snapshot.root, options.hooks, registrations)]
+    skills = plan_skills(project, edits) if options.skills else SkillPlan([], [])
+    edits += skills.edits
     if options.dry_run:
         sys.stdout.write(show(edits))
     else:

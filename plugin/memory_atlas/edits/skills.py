@@ -1,8 +1,10 @@
 """Planning the installation of the shipped skills. Each is one file in `shipped_skills`, named as the skill is."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
+from memory_atlas.agents.loading import AGENTS
 from memory_atlas.edits.plan import Edit, read_for_edit
 from memory_atlas.graph.project import Project
 from memory_atlas.repo.paths import folders_above, join, parent_of
@@ -20,10 +22,10 @@ class SkillPlan(NamedTuple):
     advice: list[str]
 
 
-def plan_skills(project: Project) -> SkillPlan:
+def plan_skills(project: Project, planned: Sequence[Edit] = ()) -> SkillPlan:
     """Put each skill in the fewest folders that reach all the agents in use. An existing copy is kept."""
     snapshot, plan = project.snapshot, SkillPlan([], [])
-    agents = {agent.name for agent in project.loading.in_use}
+    agents = _agents_in_use(project, planned)
     # Claude Code alone does not read the shared folder.
     folders = (
         [_SHARED] if "claude" not in agents else [_CLAUDE] if agents <= _READ_CLAUDES else [_SHARED, _CLAUDE]
@@ -41,6 +43,18 @@ def plan_skills(project: Project) -> SkillPlan:
                     f"{path} differs from this version's skill. To replace it, delete it first."
                 )
     return plan
+
+
+def _agents_in_use(project: Project, planned: Sequence[Edit]) -> set[str]:
+    """The agents in use once the `planned` edits are made, such as a first `CLAUDE.md`."""
+    paths = [f"/{edit.path}/" for edit in planned] if project.config.agents is None else []
+    new = (
+        agent
+        for agent in AGENTS.values()
+        for sign in agent.signs
+        if any(f"/{sign}/" in path for path in paths)
+    )
+    return {agent.name for agent in (*project.loading.in_use, *new)}
 
 
 def _real(snapshot: Snapshot, path: str) -> str:
