@@ -36,26 +36,26 @@ def build_chains(files: AgentFiles, surveys: Iterable[Survey]) -> ChainNode:
     for survey in surveys:
         ends: dict[LoadStep | None, ChainNode] = {None: top}
         for step in survey.steps:
-            link = ends[step.before]
+            node = ends[step.before]
             for load in step.loads:
-                link = link if load.unknown else link.child(load.real, survey.agent)
-            link.is_last = True
-            ends[step] = link
+                node = node if load.unknown else node.child(load.real, survey.agent)
+            node.is_last = True
+            ends[step] = node
             rules = (rule for rule_set in step.rule_sets for rule in rule_set.rules)
             for rule in (rule for rule in rules if rule.mode is Mode.SCOPED):
-                link.child(files.real(rule.path) or rule.path, survey.agent).is_last = True
+                node.child(files.real(rule.path) or rule.path, survey.agent).is_last = True
     return top
 
 
 def walk(top: ChainNode) -> Iterator[tuple[ChainNode, bool]]:
     """Depth first: each node with True on entering it, and with False on leaving."""
-    waiting = [(link, True) for link in reversed(top.following.values())]
+    waiting = [(node, True) for node in reversed(top.following.values())]
     while waiting:
-        link, is_descending = waiting.pop()
-        yield link, is_descending
+        node, is_descending = waiting.pop()
+        yield node, is_descending
         if is_descending:
-            waiting.append((link, False))
-            waiting.extend((following, True) for following in reversed(link.following.values()))
+            waiting.append((node, False))
+            waiting.extend((following, True) for following in reversed(node.following.values()))
 
 
 def meetings(
@@ -67,15 +67,15 @@ def meetings(
     """
     filed: dict[Hashable, tuple[str, _T]] = {}
     added: list[list[Hashable]] = []
-    for link, is_descending in walk(top):
+    for node, is_descending in walk(top):
         if not is_descending:
             for key in added.pop():
                 del filed[key]
             continue
         added.append([])
-        for key, sought, item in items_of(link.real):
-            if sought in filed and filed[sought] != (link.real, item):
-                yield link, item, *filed[sought]
+        for key, sought, item in items_of(node.real):
+            if sought in filed and filed[sought] != (node.real, item):
+                yield node, item, *filed[sought]
             if key not in filed:
-                filed[key] = (link.real, item)
+                filed[key] = (node.real, item)
                 added[-1].append(key)

@@ -118,9 +118,9 @@ class Loading:
     def loads(self) -> Iterator[tuple[str, str, str]]:
         """For the agents in use: the agent, the id of a note that it loads, and when it does."""
         for agent in self.in_use:
-            for path, standing in sorted(self.survey(agent).standings.items()):
-                if standing.when and (note := self.files.note(path)):
-                    yield agent.name, note.id, standing.when.value
+            for path, first_load in sorted(self.survey(agent).standings.items()):
+                if first_load.when and (note := self.files.note(path)):
+                    yield agent.name, note.id, first_load.when.value
 
     def _places(self, agent: Agent) -> list[str]:
         """The folders in which an agent may find something."""

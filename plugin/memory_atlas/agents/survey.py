@@ -46,7 +46,7 @@ class Survey:
                     self._add_load(load, when)
         for rule in (rule for rules in self.rule_sets for rule in rules.rules if rule.mode is Mode.SCOPED):
             self._add(rule.path, FirstLoad(When.TOUCH, remark=f"For `{', '.join(rule.patterns)}`."))
-        self._add_skills(agent.skill_folders or ())
+        self._add_skills(agent.skill_folders)
         for folder in agent_paths(Role.MEMORY_FOLDER, agent.name):
             self._add_memories(folder)
         for skip in self.skips:
@@ -54,8 +54,8 @@ class Survey:
 
     def reaches(self, path: str) -> bool:
         """Whether a file loads, or may."""
-        standing = self.standings.get(path, FirstLoad())
-        return standing.when is not None or standing.is_unknown or standing.is_repeat
+        first_load = self.standings.get(path, FirstLoad())
+        return first_load.when is not None or first_load.is_unknown or first_load.is_repeat
 
     def _add_load(self, load: Load, when: When) -> None:
         if load.unknown:
@@ -74,14 +74,16 @@ class Survey:
             self._add(skip.path, FirstLoad(when, remark=skip.reason))
 
     def _add_skills(self, folders: Iterable[str]) -> None:
-        standing = FirstLoad(When.REQUEST, remark="Its name and description load at launch, the rest on use.")
+        first_load = FirstLoad(
+            When.REQUEST, remark="Its name and description load at launch, the rest on use."
+        )
         for tool_folder, _, name in (folder.partition("/") for folder in folders):
             for home in self._files.snapshot.paths.named(tool_folder):
                 for path in self._files.walk(f"{home}/{name}"):
                     if name_of(path) != "SKILL.md":
                         continue
                     if self.agent.finds_grouped_skills or parent_of(parent_of(path)) == f"{home}/{name}":
-                        self._add(path, standing)
+                        self._add(path, first_load)
                     else:
                         remark = f"{self.agent.title} offers only the skills directly in `{home}/{name}`."
                         self._add(path, FirstLoad(remark=remark))
@@ -91,10 +93,10 @@ class Survey:
             if f"/{parent_of(parent_of(path))}".endswith(f"/{folder}"):
                 self._add(path, FirstLoad(When.REQUEST, remark="It loads for that subagent alone."))
 
-    def _add(self, path: str, standing: FirstLoad) -> None:
+    def _add(self, path: str, first_load: FirstLoad) -> None:
         for name in {path, self._files.real(path) or path}:
-            if name not in self.standings or _rank(standing) < _rank(self.standings[name]):
-                self.standings[name] = standing
+            if name not in self.standings or _rank(first_load) < _rank(self.standings[name]):
+                self.standings[name] = first_load
 
 
 def _is_in_unread_tool_folder(path: str) -> bool:
@@ -102,7 +104,7 @@ def _is_in_unread_tool_folder(path: str) -> bool:
     return name_of(parent_of(path)) in TOOL_FOLDERS - INSTRUCTION_FOLDERS
 
 
-def _rank(standing: FirstLoad) -> int:
-    if standing.when is None:
-        return len(_SOONEST_FIRST) + (not standing.is_unknown and not standing.is_repeat)
-    return _SOONEST_FIRST.index(standing.when)
+def _rank(first_load: FirstLoad) -> int:
+    if first_load.when is None:
+        return len(_SOONEST_FIRST) + (not first_load.is_unknown and not first_load.is_repeat)
+    return _SOONEST_FIRST.index(first_load.when)

@@ -128,12 +128,8 @@ class LoadStep:
 def load_rule(step: LoadStep, match: RuleMatch) -> None:
     """Load a scoped rule that a touched path switches on."""
     if real := step.files.real(match.rule.path):
-        step.load(match.rule.path, real, glob=match.pattern, unknown=doubt_about(match))
-
-
-def doubt_about(match: RuleMatch) -> str | None:
-    """Why a rule's match is uncertain, if it is."""
-    return None if match.is_sure else "Whether its pattern reaches into subfolders is unknown."
+        unknown = None if match.is_sure else "Whether its pattern reaches into subfolders is unknown."
+        step.load(match.rule.path, real, glob=match.pattern, unknown=unknown)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,6 +162,6 @@ class Agent:
         return self.variant or self.title
 
     @property
-    def skill_folders(self) -> tuple[str, ...] | None:
-        """Where it finds skills, or None where that is unknown."""
-        return agent_paths(Role.SKILL_FOLDER, self.name) or None
+    def skill_folders(self) -> tuple[str, ...]:
+        """Where it finds skills."""
+        return agent_paths(Role.SKILL_FOLDER, self.name)

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from memory_atlas.answers.records import CheckResult, Finding
 from memory_atlas.atlas.result import Atlas
-from memory_atlas.reports.json import owned_finding_fields
+from memory_atlas.reports.json import finding_fields
 from memory_atlas.reports.report import Report
 
 
@@ -16,7 +16,7 @@ def check_result(atlas: Atlas, paths: Sequence[str], limit: int | None) -> Check
     unchecked: dict[str, str] = {}
     for item in atlas.unchecked:
         unchecked[item.rule] = f"{unchecked.get(item.rule, '')} {item.reason}".lstrip()
-    rows = (owned_finding_fields(atlas, finding) for finding in findings[:limit])
+    rows = (finding_fields(atlas, finding) for finding in findings[:limit])
     return CheckResult(
         findings=tuple(Finding(**{field.name: row[field.name] for field in fields(Finding)}) for row in rows),
         total=len(findings),

@@ -9,6 +9,7 @@ from memory_atlas.answers.audit.text import audit_text
 from memory_atlas.answers.text import json_text
 from memory_atlas.api import AUDIT_LIMIT, Repository, require_page
 from memory_atlas.atlas.scan import scan
+from memory_atlas.commands.common import add_format_argument, current_folder
 from memory_atlas.core.errors import AtlasError
 
 
@@ -30,13 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="list what your own agent's memory has and the team's lacks",
     )
-    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+    add_format_argument(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     if options.personal is None:
         repository = Repository(options.repo, memory=options.memory)
-        start = Path.cwd() if Path.cwd().is_relative_to(repository.root) else repository.root
+        start = current_folder(repository.root)
         paths = [start / path for path in options.paths]
         audit = repository.audit(paths, limit=options.limit, offset=options.offset)
     elif options.paths:

@@ -35,16 +35,21 @@ def add_site_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def job_from(options: argparse.Namespace) -> Job:
-    mermaid: bool | str = options.mermaid != "off"
-    if mermaid and options.mermaid is not None:
-        if not Path(options.mermaid).is_file():
-            raise AtlasError(
-                f"{options.mermaid} is not a file. Give --mermaid a copy of mermaid.min.js, or `off`."
-            )
-        mermaid = str(Path(options.mermaid).resolve())
+def check_site_options(options: argparse.Namespace) -> None:
+    """Refuse a `--mermaid` or `--history` that no build could use."""
+    if options.mermaid not in (None, "off") and not Path(options.mermaid).is_file():
+        raise AtlasError(
+            f"{options.mermaid} is not a file. Give --mermaid a copy of mermaid.min.js, or `off`."
+        )
     if not 0 <= options.history <= MAX_POINTS:
         raise AtlasError(f"--history takes a number of weeks from 0 to {MAX_POINTS}, such as 12.")
+
+
+def job_from(options: argparse.Namespace) -> Job:
+    check_site_options(options)
+    mermaid: bool | str = options.mermaid != "off"
+    if mermaid and options.mermaid is not None:
+        mermaid = str(Path(options.mermaid).resolve())
     root = Git.containing(options.repo).root
     return Job(root=root, memory=options.memory, base=options.base, mermaid=mermaid, history=options.history)
 

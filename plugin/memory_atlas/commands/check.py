@@ -64,7 +64,7 @@ def run(options: argparse.Namespace) -> int:
         atlas=atlas, findings=review.new if review else atlas.findings, review=review, verbose=options.verbose
     )
     if entries:
-        report = report.less(Baseline(atlas, entries))
+        report = report.without_baselined(Baseline(atlas, entries))
     if owners:
         report = report.owned_by(owners)
     if paths:

@@ -1,4 +1,4 @@
-"""The options that every command takes."""
+"""The options that several commands share."""
 
 import argparse
 from pathlib import Path
@@ -21,3 +21,12 @@ def add_common_arguments(
         metavar="FILE",
         help="shared settings, applied over the repository's own",
     )
+
+
+def add_format_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+
+
+def current_folder(root: Path) -> Path:
+    """Where typed paths count from: the current folder, or the repository's root where that lies elsewhere."""
+    return Path.cwd() if Path.cwd().is_relative_to(root) else root

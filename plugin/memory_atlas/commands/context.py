@@ -2,10 +2,10 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 from memory_atlas.answers.text import context_text, json_text
 from memory_atlas.api import Repository
+from memory_atlas.commands.common import add_format_argument, current_folder
 from memory_atlas.core.vocabulary import AGENT_NAMES
 
 
@@ -19,12 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--cwd", metavar="DIR", help="the folder that the agent started in (default: the root)"
     )
     parser.add_argument("--budget", type=int, metavar="TOKENS", help="trim the least relevant notes to fit")
-    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+    add_format_argument(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     repository = Repository(options.repo, memory=options.memory)
-    start = Path.cwd() if Path.cwd().is_relative_to(repository.root) else repository.root
+    start = current_folder(repository.root)
     context = repository.context(
         [start / path for path in options.paths],
         budget=options.budget,

@@ -11,6 +11,7 @@ from memory_atlas.agents.loading import Loading
 from memory_atlas.answers.explanation import explain
 from memory_atlas.answers.records import AgentView, Explanation, LoadedFile
 from memory_atlas.atlas.configuration import read_config
+from memory_atlas.commands.common import add_format_argument
 from memory_atlas.core.vocabulary import AGENT_NAMES
 from memory_atlas.notes.collector import NoteCollector
 from memory_atlas.notes.discovery import discover_notes
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cwd", default=".", metavar="DIR", help="the folder that the agent starts in (default: this one)"
     )
-    parser.add_argument("--format", choices=["text", "json"], default="text", help="(default: text)")
+    add_format_argument(parser)
 
 
 def run(options: argparse.Namespace) -> int:

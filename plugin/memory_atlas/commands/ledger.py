@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 
-from memory_atlas.commands.common import add_common_arguments
+from memory_atlas.commands.common import add_common_arguments, add_format_argument
 from memory_atlas.edits.lifecycle.carry import carry
 from memory_atlas.edits.lifecycle.outcome import outcome_text
 from memory_atlas.edits.lifecycle.record import adopt, record
@@ -41,7 +41,7 @@ def action_adder(
     def add(work: Callable[..., str], summary: str) -> argparse.ArgumentParser:
         action = actions.add_parser(work.__name__, help=summary, description=summary, allow_abbrev=False)
         action.add_argument("--dry-run", action="store_true", help="list the steps, and write nothing")
-        action.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+        add_format_argument(action)
         add_common_arguments(action)
         action.set_defaults(work=work)
         return action

@@ -8,6 +8,7 @@ from pathlib import Path
 from memory_atlas.answers.neighbours import neighbours_text
 from memory_atlas.answers.text import json_text
 from memory_atlas.api import Repository
+from memory_atlas.commands.common import add_format_argument
 from memory_atlas.text.terminal import notice
 
 
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "node", metavar="NODE", help="a file, a folder, a name in the code, a note or an agent"
     )
     parser.add_argument("--limit", type=int, default=100, metavar="N", help="the most to list; default: 100")
-    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+    add_format_argument(parser)
 
 
 def run(options: argparse.Namespace) -> int:

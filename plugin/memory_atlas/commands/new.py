@@ -57,7 +57,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _read_project(options: argparse.Namespace) -> Project:
-    return read_project(Snapshot(Git.containing(options.repo), None), memory=options.memory)
+    return read_project(Snapshot(Git.containing(options.repo)), memory=options.memory)
 
 
 def _remind_of_indexes(project: Project, edited: set[str]) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from memory_atlas.checks.registry import RULES
+from memory_atlas.commands.build import check_site_options
 from memory_atlas.core.config import load_config
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.vocabulary import counted
 from memory_atlas.plugin.output import choose_output, replacing
-from memory_atlas.reports.trend import MAX_POINTS
 from memory_atlas.site.portal.join import join_sites
 from memory_atlas.site.portal.members import built_sites, name_members
 from memory_atlas.site.portal.records import Member
@@ -59,12 +59,7 @@ def run(options: argparse.Namespace) -> int:
 def _build_options(options: argparse.Namespace) -> list[str]:
     """The options for each build, checked first, so that a slip does not publish a portal of failures."""
     load_config(lambda _: None, RULES)
-    if not 0 <= options.history <= MAX_POINTS:
-        raise AtlasError(f"--history takes a number of weeks from 0 to {MAX_POINTS}, such as 12.")
-    if options.mermaid not in (None, "off") and not Path(options.mermaid).is_file():
-        raise AtlasError(
-            f"{options.mermaid} is not a file. Give --mermaid a copy of mermaid.min.js, or `off`."
-        )
+    check_site_options(options)
     return [f"--{name}={value}" for name in ("history", "mermaid") if (value := getattr(options, name))]
 
 

@@ -2,11 +2,11 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 from memory_atlas.answers.search import SEARCH_METHODS
 from memory_atlas.answers.text import json_text, search_text
 from memory_atlas.api import Repository
+from memory_atlas.commands.common import add_format_argument, current_folder
 from memory_atlas.notes.records import EXTERNAL_PREFIX
 from memory_atlas.text.terminal import notice
 
@@ -26,12 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--path", action="append", default=[], help="only notes in or about this path; may be repeated"
     )
     parser.add_argument("--limit", type=int, default=10, metavar="N", help="the most hits; default: 10")
-    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+    add_format_argument(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     repository = Repository(options.repo, memory=options.memory)
-    start = Path.cwd() if Path.cwd().is_relative_to(repository.root) else repository.root
+    start = current_folder(repository.root)
     paths = [path if path.startswith(EXTERNAL_PREFIX) else start / path for path in options.path]
     result = repository.search(
         " ".join(options.words), limit=options.limit, by=options.by, kind=options.kind, path=paths

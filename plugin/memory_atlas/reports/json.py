@@ -17,10 +17,6 @@ SCHEMA = 1
 
 
 def render(report: Report) -> str:
-    return as_json(report_fields(report))
-
-
-def report_fields(report: Report) -> dict[str, Any]:
     atlas = report.atlas
     fields: dict[str, Any] = {
         "schema": SCHEMA,
@@ -31,7 +27,7 @@ def report_fields(report: Report) -> dict[str, Any]:
         "notices": atlas.notices,
         "notes": [note_fields(atlas, note) for note in atlas.project.notes.values()],
         "set_aside": [{"path": item.path, "reason": item.reason} for item in atlas.project.set_aside],
-        "findings": [owned_finding_fields(atlas, finding) for finding in report.findings],
+        "findings": [finding_fields(atlas, finding) for finding in report.findings],
         "totals": asdict(totals_of(atlas)),
         "coverage": atlas.coverage.counts,
     }
@@ -46,12 +42,7 @@ def report_fields(report: Report) -> dict[str, Any]:
         fields["review"] = _review_fields(atlas, report.review)
         for listed, finding in zip(fields["findings"], report.findings, strict=True):
             listed["cause"] = report.cause(finding)
-    return fields
-
-
-def owned_finding_fields(atlas: Atlas, finding: RuleFinding) -> dict[str, Any]:
-    """A finding as the JSON report gives it."""
-    return finding_fields(finding) | {"owners": owners_of(atlas, place_of(finding))}
+    return as_json(fields)
 
 
 def _review_fields(atlas: Atlas, review: Review) -> dict[str, Any]:
@@ -60,8 +51,8 @@ def _review_fields(atlas: Atlas, review: Review) -> dict[str, Any]:
         "merge_base": review.merge_base,
         "has_news": review.has_news,
         "existing": len(review.existing),
-        "fixed": [owned_finding_fields(atlas, finding) for finding in review.fixed],
-        "silenced": [owned_finding_fields(atlas, finding) for finding in review.silenced],
+        "fixed": [finding_fields(atlas, finding) for finding in review.fixed],
+        "silenced": [finding_fields(atlas, finding) for finding in review.silenced],
         "at_risk": [
             {
                 "note": risk.note.id,
@@ -110,7 +101,8 @@ def note_fields(atlas: Atlas, note: Note) -> dict[str, Any]:
     return fields
 
 
-def finding_fields(finding: RuleFinding) -> dict[str, Any]:
+def finding_fields(atlas: Atlas, finding: RuleFinding) -> dict[str, Any]:
+    """A finding as the JSON report gives it."""
     prefix = EXTERNAL_PREFIX if is_external(finding) else ""
     return {
         "rule": finding.rule,
@@ -127,4 +119,5 @@ def finding_fields(finding: RuleFinding) -> dict[str, Any]:
         "evidence": dict(finding.evidence),
         "suggestion": prefix + finding.fix.to if isinstance(finding.fix, Move) else finding.suggestion,
         "fixable": finding.fixable,
+        "owners": owners_of(atlas, place_of(finding)),
     }

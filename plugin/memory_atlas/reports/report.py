@@ -22,7 +22,7 @@ from memory_atlas.review.baseline import Baseline
 from memory_atlas.review.records import Review
 from memory_atlas.text.terminal import one_line
 
-_STATES_TOLD = (
+_COUNTED_STATES = (
     State.ORPHANED,
     State.STALE,
     State.UNVERIFIED,
@@ -62,7 +62,7 @@ class Report:
         """The part of the report whose files to edit belong to one of some owners."""
         return self._where(lambda place, *_: any(name in owners for name in owners_of(self.atlas, place)))
 
-    def less(self, baseline: Baseline) -> "Report":
+    def without_baselined(self, baseline: Baseline) -> "Report":
         """The report without the findings that a baseline accepts."""
         kept = [finding for finding in self.findings if not baseline.accepts(finding)]
         hidden = list(filter(baseline.accepts, self.findings))
@@ -181,7 +181,7 @@ class Report:
         notes = real_notes(atlas)
         counts = Counter(map(atlas.state, notes))
         # Unpinned is the healthy state of most notes, and would read as a fault.
-        states = ", ".join(f"{counts[state]:,} {state}" for state in _STATES_TOLD if counts[state])
+        states = ", ".join(f"{counts[state]:,} {state}" for state in _COUNTED_STATES if counts[state])
         sentences = [f"Read {counted(len(notes), 'note')}{f' ({states})' if states else ''}."]
         # A pin speaks for its whole note, and an entry's passages are counted with its file.
         passages = [atlas.passages(n) for n in notes if n.id not in project.pins and n.entry is None]

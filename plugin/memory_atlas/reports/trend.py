@@ -19,6 +19,7 @@ from memory_atlas.notes.findings import RuleFinding
 from memory_atlas.repo.history import DAY, Commit, History
 from memory_atlas.reports.causes import breaking_commit
 from memory_atlas.reports.escaping import as_json
+from memory_atlas.reports.json import SCHEMA
 from memory_atlas.reports.totals import real_notes, totals_of
 from memory_atlas.text.progress import Progress
 
@@ -93,7 +94,7 @@ class Trend:
             }
             for point in self.points
         ]
-        return as_json({"schema": 1, "points": points})
+        return as_json({"schema": SCHEMA, "points": points})
 
     @cached_property
     def _fingerprints(self) -> list[frozenset[str]]:

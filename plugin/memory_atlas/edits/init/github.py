@@ -43,17 +43,20 @@ _PUBLISH_EVENTS = """\
     branches: [{branch}]
   workflow_dispatch:
 """
-_SETUP = """\
+INSTALL = """\
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install "$MEMORY_ATLAS_SOURCE"\
+"""
+_SETUP = f"""\
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # History is the evidence.
           persist-credentials: false
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.13"
-      - run: pip install "$MEMORY_ATLAS_SOURCE"
+{INSTALL}
 """
 _CHECK = f"""\
   check:

@@ -47,12 +47,6 @@ jobs:
           jq -nr '[env.REPOSITORIES | scan("[^ \\n]+")]
             | "matrices=\\([range(0; length; {most}) as $at | .[$at:$at + {most}]])"' >> "$GITHUB_OUTPUT"
 """
-_GITHUB_INSTALL = """\
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.13"
-      - run: pip install "$MEMORY_ATLAS_SOURCE"\
-"""
 _GITHUB_BUILD = """
   {job}:
     needs: list
@@ -190,10 +184,10 @@ def _github(snapshot: Snapshot, source: str, matrices: dict[str, list[str]]) -> 
         warning=_WARNING, source=source, repositories=listed, most=_MOST_JOBS["github"]
     )
     for index, job in enumerate(matrices):
-        text += _GITHUB_BUILD.format(job=job, index=index, install=_GITHUB_INSTALL, build=BUILD_COMMAND)
+        text += _GITHUB_BUILD.format(job=job, index=index, install=github.INSTALL, build=BUILD_COMMAND)
     taken = github.pages_site(snapshot)
     upload = "upload-artifact@v7" if taken else "upload-pages-artifact@v5"
-    text += _GITHUB_JOIN.format(jobs=", ".join(matrices), install=_GITHUB_INSTALL, upload=upload)
+    text += _GITHUB_JOIN.format(jobs=", ".join(matrices), install=github.INSTALL, upload=upload)
     if not taken:
         text += _GITHUB_PUBLISH + github.DEPLOY
     token = "For private repositories, add the secret MEMORY_ATLAS_TOKEN: a token that can only read their contents."

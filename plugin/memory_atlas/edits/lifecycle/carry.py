@@ -19,7 +19,7 @@ from memory_atlas.edits.lifecycle.record import (
     open_external_memory,
     passes_gate,
     rows_at,
-    waiting,
+    stop_at_gate,
 )
 from memory_atlas.edits.lifecycle.run import Run
 from memory_atlas.edits.lifecycle.stamps import NoteVersions, moved_stamps
@@ -60,7 +60,7 @@ def carry(run: Run, *, branch: str | None = None) -> str:
     else:
         if edits:
             commit_content(run, atlas, edits)
-        summary = waiting(run, "run `memory-atlas ledger record`")
+        summary = stop_at_gate(run, "run `memory-atlas ledger record`")
     if run.outcome.review:
         run.outcome.complete = False
         summary += f" Review {counted(len(run.outcome.review), 'file')} on the memory's branch `{branch}`."

@@ -13,7 +13,13 @@ from memory_atlas.edits.lifecycle.branches import (
 )
 from memory_atlas.edits.lifecycle.gate import scan_with
 from memory_atlas.edits.lifecycle.journal import Pending
-from memory_atlas.edits.lifecycle.record import commit_content, commit_memory, passes_gate, rows_at, waiting
+from memory_atlas.edits.lifecycle.record import (
+    commit_content,
+    commit_memory,
+    passes_gate,
+    rows_at,
+    stop_at_gate,
+)
 from memory_atlas.edits.lifecycle.replay import ReplayConflictError, rebased
 from memory_atlas.edits.lifecycle.run import Run
 from memory_atlas.edits.lifecycle.stamps import moved_stamps
@@ -51,7 +57,7 @@ def land(run: Run, *, name: str | None = None, replay: bool = False) -> str:
             return "Only the replay itself shows whether it conflicts, and which notes then need reading."
         run.move(f"move `{task.name}` to the replayed commits", rewrites)
     if not _is_recorded(run, task, bases[task.sides[-1]], may_record=replay):
-        return waiting(run, f"run {_CLOSE} and land again")
+        return stop_at_gate(run, f"run {_CLOSE} and land again")
     moves = [BranchMove(s.repository, s.base, bases[s], require_tip(s.git, task.name)) for s in task.sides]
     names = (
         f"`{m.branch}` of the {what} to {m.new[:10]}"

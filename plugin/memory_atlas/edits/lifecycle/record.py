@@ -40,7 +40,7 @@ def adopt(run: Run, *, accept_drift: bool = False) -> str:
         raise AtlasError(f"{place.directory} has no `{NOTES_FOLDER}/`. Write a note there first.")
     atlas = scan_with(Snapshot(run.code, "HEAD"), place)
     if not passes_gate(run, atlas, None, accept_drift=accept_drift):
-        return waiting(run, "run this again, or give --accept-drift")
+        return stop_at_gate(run, "run this again, or give --accept-drift")
     return commit_memory(run, atlas)
 
 
@@ -50,7 +50,7 @@ def record(run: Run, *, accept_drift: bool = False) -> str:
     earlier = newest_row(run.code, place)
     atlas = scan_with(Snapshot(run.code, "HEAD"), place)
     if not passes_gate(run, atlas, earlier, accept_drift=accept_drift):
-        return waiting(run, "run this again")
+        return stop_at_gate(run, "run this again")
     return commit_memory(run, atlas)
 
 
@@ -135,8 +135,8 @@ def passes_gate(run: Run, atlas: Atlas, earlier: LedgerRow | None, *, accept_dri
     return not run.outcome.to_read
 
 
-def waiting(run: Run, then: str) -> str:
-    """The summary of a run that the gate has stopped."""
+def stop_at_gate(run: Run, then: str) -> str:
+    """Mark the run as incomplete, and return its summary. `then` says what to do after reading."""
     run.outcome.complete = False
     notes = counted(len(run.outcome.to_read), "note needs", "notes need")
     return f"{notes} reading. Check each against the code and run `memory-atlas verify` on it; then {then}."

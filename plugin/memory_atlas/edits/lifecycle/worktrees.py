@@ -26,7 +26,7 @@ from memory_atlas.edits.lifecycle.record import (
     newest_row,
     open_memory,
     passes_gate,
-    waiting,
+    stop_at_gate,
 )
 from memory_atlas.edits.lifecycle.run import Run
 from memory_atlas.notes.agents_remember.ledger import LEDGER_FILE, LedgerRow
@@ -93,7 +93,7 @@ def close(run: Run, *, name: str | None = None, message: str | None = None) -> s
         run.commit(code, "the code", paths, message)
     atlas = scan_with(PlannedSnapshot(code), place)
     if not passes_gate(run, atlas, earlier):
-        return waiting(run, "run this again")
+        return stop_at_gate(run, "run this again")
     return f"{commit_memory(run, atlas)} Land the task with `memory-atlas worktree land`."
 
 
