@@ -16,6 +16,7 @@ from memory_atlas.agents.scoped import (
     globs_of,
     patterns_in,
     unread_front_matter,
+    unreadable_rule,
 )
 from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth
 from memory_atlas.notes.agent_files import Role, agent_paths
@@ -72,6 +73,8 @@ def _rule(files: AgentFiles, path: str) -> RuleFile | None:
         return RuleFile(path, Mode.NEVER, flaw=flaw)
     if not path.endswith(".md"):
         return None
+    if unreadable := unreadable_rule(files, path):
+        return unreadable
     document = files.document(files.real(path) or path)
     front_matter = document.front_matter
     values = _as_repaired(front_matter).strings("paths")

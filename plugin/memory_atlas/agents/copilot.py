@@ -19,6 +19,7 @@ from memory_atlas.agents.scoped import (
     globs_of,
     patterns_in,
     unread_front_matter,
+    unreadable_rule,
 )
 from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.core.globs import MATCH_ALL, Glob, at_any_depth
@@ -126,11 +127,13 @@ def _rules(files: AgentFiles, home: str) -> RuleSet:
     rules = []
     for folder in (_RULES, _CLAUDES_RULES):
         for path in (path for path in files.walk(inside(home, folder)) if path.endswith(".md")):
-            document = files.document(files.real(path) or path)
             if folder == _CLAUDES_RULES:
-                rules.append(replace(_rule(path, document), flaw=None, is_borrowed=True))
+                rule = _rule(files, path)
+                rules.append(
+                    replace(rule, flaw=rule.flaw if rule.mode is Mode.UNKNOWN else None, is_borrowed=True)
+                )
             elif path.endswith(_SUFFIX):
-                rules.append(_rule(path, document))
+                rules.append(_rule(files, path))
             elif name_of(path).lower() != "readme.md":
                 problem = f"Copilot reads only `{_SUFFIX}` files as rules."
                 flaw = Flaw(problem, f"Rename it to end in `{_SUFFIX}`.")
@@ -138,7 +141,10 @@ def _rules(files: AgentFiles, home: str) -> RuleSet:
     return CopilotRules(home, rules)
 
 
-def _rule(path: str, document: Document) -> RuleFile:
+def _rule(files: AgentFiles, path: str) -> RuleFile:
+    if unreadable := unreadable_rule(files, path):
+        return unreadable
+    document = files.document(files.real(path) or path)
     front_matter = document.front_matter
     if not _OWN_NAMES.isdisjoint(front_matter.strings("excludeAgent")):
         return RuleFile(path, Mode.EXCLUDED)

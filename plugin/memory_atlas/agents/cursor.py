@@ -2,7 +2,15 @@
 
 from memory_atlas.agents.files import AgentFiles, remembered, way_to
 from memory_atlas.agents.records import Cause
-from memory_atlas.agents.scoped import Flaw, Mode, RuleFile, RuleSet, patterns_in, unread_front_matter
+from memory_atlas.agents.scoped import (
+    Flaw,
+    Mode,
+    RuleFile,
+    RuleSet,
+    patterns_in,
+    unread_front_matter,
+    unreadable_rule,
+)
 from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.notes.agent_files import Role, agent_paths
 from memory_atlas.repo.ignore import IgnoreRules
@@ -74,6 +82,8 @@ def _rule(files: AgentFiles, path: str, *, is_among_rules: bool) -> RuleFile:
             "Cursor reads only `.mdc` files as rules.", "Rename it to end in `.mdc`.", is_sure=is_meant
         )
         return RuleFile(path, Mode.NEVER, flaw=flaw)
+    if unreadable := unreadable_rule(files, path):
+        return unreadable
     if unread := unread_front_matter(document, "Cursor drops the rule"):
         return RuleFile(path, Mode.NEVER, flaw=unread)
     if not front_matter.end:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from memory_atlas.agents.files import AgentFiles
 from memory_atlas.core.globs import MAX_EXPANSIONS, Glob, GlobError, compile_glob, split_patterns
 from memory_atlas.notes.rules import anchored
 from memory_atlas.repo.paths import folders_above
@@ -97,6 +98,14 @@ class RuleSet:
                 if match and (match.rule.path not in found or match.is_sure > found[match.rule.path].is_sure):
                     found[match.rule.path] = match
         return [found[path] for path in sorted(found)]
+
+
+def unreadable_rule(files: AgentFiles, path: str) -> RuleFile | None:
+    """A rule whose note cannot be read, or is past a limit. Its globs are never tried."""
+    note = files.note(files.real(path) or path)
+    if note is None or note.problem is None:
+        return None
+    return RuleFile(path, Mode.UNKNOWN, flaw=Flaw(note.problem.cause, note.problem.remedy))
 
 
 def unread_front_matter(document: Document, effect: str) -> Flaw | None:

@@ -13,7 +13,7 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.findings import Rule, RuleFinding
 from memory_atlas.notes.records import Note
 from memory_atlas.notes.rules import GLOB_KEYS, anchored
-from memory_atlas.repo.paths import parent_of
+from memory_atlas.repo.paths import is_within, parent_of
 
 MISCONFIGURED_RULE = Rule(
     name="misconfigured-rule",
@@ -101,10 +101,10 @@ def _unmatched_patterns(
         return None
     if any(has_matched(anchored(pattern, "")) for pattern in patterns if home):
         return None
-    globs = [(pattern, glob) for pattern in patterns for glob in rules.globs(pattern)]
-    paths = project.snapshot.paths.under(home)
-    if paths and any(rules.match(rule, *each, paths) for each in globs):  # The agent may be more lenient.
-        return None
+    for pattern in patterns:  # The agent may be more lenient.
+        paths = _candidates(project, pattern, home)
+        if paths and any(rules.match(rule, pattern, glob, paths) for glob in rules.globs(pattern)):
+            return None
     # Some products put `**/` before a pattern.
     is_sure = not any(has_matched(anchored(f"**/{pattern.removeprefix('./')}", home)) for pattern in patterns)
     key = next((key for key in GLOB_KEYS if key in note.document.front_matter.fields), "")
@@ -114,6 +114,13 @@ def _unmatched_patterns(
             f"From the root, `{', '.join(patterns)}` matches no file, so Copilot CLI never turns the rule on."
         )
     return Flaw(problem, "Correct the pattern, or delete the rule.", key, is_sure)
+
+
+def _candidates(project: Project, pattern: str, home: str) -> list[str]:
+    """The files in a rule's home that a pattern may match, at any depth and in any letter case."""
+    globs = globs_of(anchored(f"**/{pattern}", home))
+    found = (path for glob in globs for path in project.snapshot.paths.candidates(glob))
+    return sorted({path for path in found if is_within(path, home)})
 
 
 def _has_matched(project: Project, pattern: str) -> bool:

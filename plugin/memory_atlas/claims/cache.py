@@ -10,6 +10,7 @@ from typing import Any
 from memory_atlas.claims.claim import Claim, Fault, Form, Verdict
 from memory_atlas.claims.kind import ClaimKind
 from memory_atlas.claims.note_scope import why_unchecked
+from memory_atlas.claims.paths.patterns import share_of_tries
 from memory_atlas.core import cache
 from memory_atlas.core.content_cache import digest_of
 from memory_atlas.core.vocabulary import Severity
@@ -38,7 +39,8 @@ def claim_caches(kinds: Sequence[ClaimKind[Any]]) -> list["ClaimCache"]:
         if states is not None and kind.is_cached:
             counted.update(filter(kind.reads, states))
             changes = (states[path] for path in sorted(counted))
-            key = ("claims", kind.name, str(snapshot.root), snapshot.commit or "", *changes)
+            share = str(share_of_tries(len(code.notes)))
+            key = ("claims", kind.name, str(snapshot.root), snapshot.commit or "", share, *changes)
         caches.append(ClaimCache(kind, key))
     return caches
 

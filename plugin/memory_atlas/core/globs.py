@@ -5,17 +5,27 @@ Globs come from untrusted notes, so they are matched a segment at a time with `f
 
 import fnmatch
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import Generic, TypeVar
 
 import bracex
 
 MAX_EXPANSIONS = 1000
 MAX_LENGTH = 2000
+MAX_RULE_GLOBS = 10_000
+"""In all the rules of a repository, with their braces expanded."""
+MAX_ALIKE = 2000
+"""The most globs of a list that its index may be unable to tell apart."""
 MATCH_ALL = frozenset({"*", "**", "**/*"})
 
 _WILDCARD = re.compile(r"[*?\[]")
+_LEAST_TRIES = 5_000_000
+_TRIES_PER_FILE = 100
+_FEW_GLOBS = 50  # Trying each of so many is quicker than an index.
 _SegmentTest = Callable[[str], object] | None  # None stands for `**`.
+_Value = TypeVar("_Value")
 
 
 class GlobError(ValueError):
@@ -34,7 +44,7 @@ class Glob:
         # Text that any match holds. Looking for it rules out most paths at a fraction of the cost.
         self._ending = re.split(r"[*?\[\]]", segments[-1])[-1] if segments else ""
         plain = (part for part in segments[fixed:] if "[" not in part)
-        self._substring = max(
+        self.substring = max(
             (piece for part in plain for piece in _WILDCARD.split(part)), key=len, default=""
         )
         if segments[-1:] == ["**"]:
@@ -46,15 +56,77 @@ class Glob:
         """Compiled on first use, since most expansions of a glob's braces are never tried in full."""
         return [_segment_test(part) for part in self._segments]
 
+    def trigrams(self) -> set[str]:
+        """Trigrams that each path has which it covers."""
+        found: set[str] = set()
+        for segment in self._segments:
+            before, bracket, rest = f"/{segment}/".partition("[")
+            found.update(*map(trigrams_of, _WILDCARD.split(before + bracket + rest.rpartition("]")[2])))
+        return found
+
     def matches(self, path: str) -> bool:
         """Whether the glob matches the whole path."""
-        return (
-            self._substring in path and path.endswith(self._ending) and _match(self._tests, path.split("/"))
-        )
+        return self.substring in path and path.endswith(self._ending) and _match(self._tests, path.split("/"))
 
     def covers(self, path: str) -> bool:
         """Whether the glob matches the path or a folder above it."""
-        return self._substring in path and _match([*self._tests, None], path.split("/"))
+        return self.substring in path and _match([*self._tests, None], path.split("/"))
+
+
+def trigrams_of(text: str) -> set[str]:
+    """Each run of three characters, without case. Put a slash at each end of a path or name first."""
+    folded = text.casefold()
+    return {folded[at : at + 3] for at in range(len(folded) - 2)}
+
+
+class GlobList(Generic[_Value]):
+    """Globs with a value each, indexed so that a path is tried against few. Raises `GlobError` past the limit."""
+
+    def __init__(self, items: Iterable[tuple[Glob, _Value]]) -> None:
+        self._items = list(items)
+        self._by_trigram: dict[str, list[int]] = defaultdict(list)
+        """The position of each glob under its rarest trigram, or under "" if it has none."""
+        trigrams = [glob.trigrams() for glob, _ in self._items] if len(self._items) > _FEW_GLOBS else []
+        counts = Counter(trigram for own in trigrams for trigram in own)
+        for at, own in enumerate(trigrams):
+            self._by_trigram[min(sorted(own), key=counts.__getitem__, default="")].append(at)
+        if any(len(alike) > MAX_ALIKE for alike in self._by_trigram.values()):
+            raise GlobError(f"over {MAX_ALIKE:,} patterns have too little plain text to tell them apart")
+
+    def candidates(self, path: str) -> list[tuple[Glob, _Value]]:
+        """The globs that may cover a path, in the order given."""
+        if not self._by_trigram:
+            return self._items
+        keys = self._by_trigram.keys() & {"", *trigrams_of(f"/{path}/")}
+        return [self._items[at] for at in sorted(at for key in keys for at in self._by_trigram[key])]
+
+
+class BudgetError(Exception):
+    """Globs would be tried on more paths than their budget allows."""
+
+
+class Budget:
+    """How many more paths some globs may be tried on. Unlike time, this count is the same on every run."""
+
+    def __init__(self, paths: int) -> None:
+        self._left = paths
+
+    @classmethod
+    def for_files(cls, count: int) -> "Budget":
+        """The budget of all the globs of one kind, in a repository of so many files."""
+        return cls(max(_LEAST_TRIES, _TRIES_PER_FILE * count))
+
+    def charged(self, paths: Iterable[str], overhead: int) -> Iterator[str]:
+        """The same paths, each paid for as it is taken. Raises `BudgetError` from the first that cannot be."""
+        self._spend(overhead)
+        for path in paths:
+            self._spend(1)
+            yield path
+
+    def _spend(self, paths: int) -> None:
+        self._left -= paths
+        if self._left < 0:
+            raise BudgetError
 
 
 @lru_cache(maxsize=4096)
@@ -113,11 +185,11 @@ class Selection:
     def __init__(self, patterns: Iterable[str] = ()) -> None:
         self.patterns = tuple(patterns)
         self._selecting = [pattern for pattern in self.patterns if not pattern.startswith("!")]
-        self._last_first = [
+        self._last_first = GlobList(
             (glob, not pattern.startswith("!"))
             for pattern in reversed(self.patterns)
             for glob in compile_glob(at_any_depth(pattern.removeprefix("!")))
-        ]
+        )
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._selecting)
@@ -130,7 +202,7 @@ class Selection:
 
     def selects(self, path: str, *, default: bool) -> bool:
         """Whether a path is selected, or `default` if no pattern matches it."""
-        for glob, is_selected in self._last_first:
+        for glob, is_selected in self._last_first.candidates(path):
             if glob.covers(path):
                 return is_selected
         return default

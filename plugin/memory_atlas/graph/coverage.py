@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from memory_atlas.core.vocabulary import Kind, Level
 from memory_atlas.graph.model import ABOUT, Edge, Node
@@ -57,9 +57,10 @@ class Coverage:
         self.nearest: dict[str, tuple[Note, ...]] = {}
         """For each file with a note, the nearest one, or all of those that have the very same scope."""
         scopes: dict[_Scope, list[Note]] = defaultdict(list)
+        sources_in = cache(lambda reach: reach.files & project.sources.files)  # Many rules share a glob.
         for note in project.notes.values():
             for edge in () if note.id in excluded else project.graph.edges_from(Node.of(note), *ABOUT):
-                files = project.graph.reach(edge).files & project.sources.files
+                files = sources_in(project.graph.reach(edge))
                 scopes[level_of(project, edge), edge.target.key, files].append(note)
         for scope in sorted(scopes, key=_nearness):
             level, _, files = scope

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from memory_atlas.claims.claim import Claim
-from memory_atlas.core.globs import Glob
+from memory_atlas.core.globs import MAX_RULE_GLOBS, Glob
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.decisions.records import Status
 from memory_atlas.notes.records import Note, note_id
@@ -72,7 +72,7 @@ class Edge(NamedTuple):
 
 ABOUT = (EdgeType.GOVERNS, EdgeType.DESCRIBES, EdgeType.DEFINED_BY)
 """The edges from a note to the code that it is about."""
-_glob = lru_cache(maxsize=4096)(Glob)
+_glob = lru_cache(maxsize=MAX_RULE_GLOBS)(Glob)
 _LINKS = (EdgeType.REFERENCES, EdgeType.IMPORTS)
 _NOT_ADOPTED = (Status.PROPOSED, Status.REJECTED)
 
@@ -151,10 +151,11 @@ class Graph:
         """The files that an edge to a file or folder applies to."""
         path = edge.target.key
         if (path, edge.glob) not in self._reaches:
-            inside = [path] if path in self._paths.files else self._paths.under(path)
-            self._reaches[path, edge.glob] = PathIndex(
-                filter(edge.glob.covers, inside) if edge.glob else inside
-            )
+            if edge.glob:
+                files: Iterable[str] = self._paths.covered(edge.glob)
+            else:
+                files = [path] if path in self._paths.files else self._paths.under(path)
+            self._reaches[path, edge.glob] = PathIndex(files)
         return self._reaches[path, edge.glob]
 
     def citing(self, path: str) -> list[Note]:

@@ -9,6 +9,7 @@ from memory_atlas.notes.collector import NoteCollector
 from memory_atlas.notes.decisions.logs import add_decisions
 from memory_atlas.notes.instructions import add_configured_instructions, add_instructions, follow_pointers
 from memory_atlas.notes.plain import add_entities, add_file_notes, add_overviews
+from memory_atlas.notes.rule_limits import limit_rule_globs
 from memory_atlas.notes.rules import add_linked_rules, add_rules
 from memory_atlas.notes.skills import add_skills, mark_third_party
 from memory_atlas.notes.tasks import add_tasks_and_history
@@ -43,4 +44,5 @@ def discover_notes(collector: NoteCollector, memory: Path | MemoryRoot | None) -
     follow_pointers(collector, collector.notes.values())
     add_advisory_notes(collector)
     mark_third_party(collector)
+    limit_rule_globs(collector)
     return memory_root

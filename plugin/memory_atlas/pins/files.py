@@ -115,7 +115,7 @@ def covered_files(
     for glob in (glob for pattern in covers for glob in compile_glob(pattern)):
         if glob.base in snapshot.entries:
             found.update(filter(glob.covers, [glob.base]))
-        inside = filter(glob.covers, snapshot.paths.under(glob.base))
+        inside = snapshot.paths.covered(glob)
         found.update(path for path in inside if path not in note_paths and not working.is_memory(path))
     return found - snapshot.untracked - {note.path, pin_path(note.path, note.entry)}
 

@@ -92,8 +92,9 @@ class EvidenceLocator:
         """The tracked files that some globs match. A note counts only if a glob is its exact path."""
         paths, found = self.snapshot.paths, set[str]()
         for glob in (glob for pattern in covers for glob in compile_glob(pattern)):
-            inside = (path for path in paths.under(glob.base) if path not in self._note_paths)
-            found.update(filter(glob.covers, [glob.base] if glob.base in paths.files else inside))
+            found.update(
+                path for path in paths.covered(glob) if path == glob.base or path not in self._note_paths
+            )
         return set(filter(self._counts, found))
 
     def _counts(self, path: str) -> bool:

@@ -10,15 +10,15 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from memory_atlas.core.globs import MAX_LENGTH, Glob
+from memory_atlas.core.errors import AtlasError
+from memory_atlas.core.globs import MAX_LENGTH, Glob, GlobError, GlobList
 from memory_atlas.repo.paths import folders_above, inside, name_of
 
 # A line without the spaces at its end, unless a backslash keeps one.
 _PATTERN = re.compile(r"(?P<negation>!?+)(?P<glob>(?: *+(?:\\.|[^\\ ]))++) *+")
 
 
-class _Pattern(NamedTuple):
-    glob: Glob
+class _Options(NamedTuple):
     is_negated: bool
     is_for_folders: bool
     is_anchored: bool
@@ -29,7 +29,8 @@ class IgnoreRules:
     """Tells whether git would ignore a path that need not exist."""
 
     def __init__(self, read: Callable[[str], str | None]) -> None:
-        self._patterns = cache(lambda folder: _parse(read(inside(folder, ".gitignore")) or ""))
+        self._read = read
+        self._patterns = cache(self._patterns_in)
         self._matches = lru_cache(maxsize=4096)(self._match)
 
     def ignores(self, path: str) -> bool:
@@ -50,23 +51,34 @@ class IgnoreRules:
         name = name_of(path)
         for folder in folders_above(path):
             relative = path[len(folder) :].lstrip("/")
-            for glob, is_negated, is_for_folders, is_anchored in self._patterns(folder):
+            for glob, (is_negated, is_for_folders, is_anchored) in self._patterns(folder).candidates(
+                relative
+            ):
                 if (is_folder or not is_for_folders) and glob.matches(relative if is_anchored else name):
                     return not is_negated
         return False
 
+    def _patterns_in(self, folder: str) -> GlobList[_Options]:
+        file = inside(folder, ".gitignore")
+        try:
+            return GlobList(_parse(self._read(file) or ""))
+        except GlobError as error:
+            raise AtlasError(f"in `{file}`, {error}; use fewer") from None
 
-def _parse(text: str) -> list[_Pattern]:
+
+def _parse(text: str) -> list[tuple[Glob, _Options]]:
     """A file's patterns, last first. Git passes over a malformed one, and so do we."""
     patterns = []
-    for line in reversed(text.split("\n")):
+    for line in dict.fromkeys(reversed(text.split("\n"))):
         match = len(line) <= MAX_LENGTH and not line.startswith("#") and _PATTERN.fullmatch(line)
         if not match:
             continue
         written = match["glob"].removesuffix("/")
         if {"", "."}.isdisjoint(written.removeprefix("/").split("/")):
             glob = Glob(re.sub(r"\\(.)", _literal, written.replace("[^", "[!")))
-            patterns.append(_Pattern(glob, bool(match["negation"]), written != match["glob"], "/" in written))
+            patterns.append(
+                (glob, _Options(bool(match["negation"]), written != match["glob"], "/" in written))
+            )
     return patterns
 
 

@@ -1,11 +1,11 @@
 """Who owns a path, by the repository's CODEOWNERS file."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
-from memory_atlas.core.globs import MAX_LENGTH, Glob, at_any_depth
+from memory_atlas.core.errors import AtlasError
+from memory_atlas.core.globs import MAX_LENGTH, Glob, GlobError, GlobList, at_any_depth
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.secrets import mask
 
@@ -14,11 +14,10 @@ _WORD = re.compile(r"(?:\\.|\S)+")
 _GITLAB_SECTION = re.compile(r"\^?\[([^\]]+)\](?:\[\d+\])?(?:\s+(.*))?$")
 
 
-@dataclass
-class _Section:
-    rules: list[tuple[Glob, tuple[str, ...]]] = field(default_factory=list)
-    excluded: list[Glob] = field(default_factory=list)
-    """No later rule of the section takes these back."""
+class _Rule(NamedTuple):
+    section: int
+    owners: tuple[str, ...] | None
+    """None excludes the paths from the section, and no later rule of it takes them back."""
 
 
 class Owners:
@@ -28,33 +27,34 @@ class Owners:
         self.path = next((path for path in _PLACES if path in snapshot.paths.files), None)
         """The CODEOWNERS file, or None where there is none."""
         self.of = lru_cache(maxsize=None)(self._look_up)
-        self._sections: dict[str, _Section] = defaultdict(_Section)
         self.names: set[str] = set()
         """Every owner that the file names."""
         lines = [line.strip() for line in ((self.path and snapshot.text(self.path)) or "").split("\n")]
         is_gitlab = _is_for_gitlab(snapshot, self.path or "", lines)
-        section = self._sections[""]
+        section, sections, rules = 0, {"": 0}, []
         defaults: tuple[str, ...] = ()
         for line in lines:
             if heading := _GITLAB_SECTION.match(line):
-                section = self._sections[heading[1].strip().casefold()]
+                section = sections.setdefault(heading[1].strip().casefold(), len(sections))
                 defaults = _owners_among((heading[2] or "").split())
             elif (words := _WORD.findall(line)) and words[0][0] != "#" and len(words[0]) <= MAX_LENGTH:
                 if not line.startswith("!"):
                     owners = _owners_among(words[1:]) or defaults
-                    section.rules.append((_glob(words[0], is_gitlab=is_gitlab), owners))
+                    rules.append((_glob(words[0], is_gitlab=is_gitlab), _Rule(section, owners)))
                     self.names.update(owners)
                 elif is_gitlab:
-                    section.excluded.append(_glob(words[0][1:], is_gitlab=True))
+                    rules.append((_glob(words[0][1:], is_gitlab=True), _Rule(section, None)))
+        try:
+            self._last_first = GlobList(reversed(rules))
+        except GlobError as error:
+            raise AtlasError(f"in `{self.path}`, {error}; use fewer") from None
 
     def _look_up(self, path: str) -> tuple[str, ...]:
-        found: list[str] = []
-        for section in self._sections.values():
-            if not any(_applies(glob, path) for glob in section.excluded):
-                found += next(
-                    (owners for glob, owners in reversed(section.rules) if _applies(glob, path)), ()
-                )
-        return tuple(dict.fromkeys(found))
+        found: dict[int, tuple[str, ...]] = {}
+        for glob, (section, owners) in self._last_first.candidates(path):
+            if (owners is None or section not in found) and _applies(glob, path):
+                found[section] = owners or ()
+        return tuple(dict.fromkeys(name for section in sorted(found) for name in found[section]))
 
 
 def _is_for_gitlab(snapshot: Snapshot, path: str, lines: list[str]) -> bool:

@@ -5,16 +5,20 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
-from memory_atlas.core.globs import compile_glob
+from memory_atlas.core.globs import Budget, Glob, compile_glob, trigrams_of
 
 MAX_PATH = 4096
 """In characters. Linux opens no longer path, and listing its folders takes the square of its length."""
 
 _NEEDS_TIDYING = re.compile(r"/\.{0,2}/").search
 _MANY_NAMESAKES = 200
+_FEW_FILES = 10_000  # Searching each of so many for a glob's text is quicker than building an index.
+# A budget counts tries of a glob on a path. These convert the rest of the work to that unit.
+_COST_OF_A_GLOB = 20
+_SEARCHES_PER_TRY = 50
 
 
 def parent_of(path: str) -> str:
@@ -91,8 +95,8 @@ class PathIndex:
         """The files inside a folder, at any depth."""
         if not folder:
             return self.ordered
-        # "0" is the character after "/".
-        return self.ordered[bisect_left(self.ordered, folder + "/") : bisect_left(self.ordered, folder + "0")]
+        positions = self._positions_under(folder)
+        return self.ordered[positions.start : positions.stop]
 
     def named(self, name: str) -> list[str]:
         """The files and folders with this name."""
@@ -111,16 +115,72 @@ class PathIndex:
             namesakes = self._by_last_two.get(_last_two(suffix), [])
         return [path for path in namesakes if path == suffix or path.endswith(tail)]
 
-    def matching(self, pattern: str, *, most: int | None = None) -> list[str]:
-        """The files that a glob from the root matches. Raises `GlobError` past the limits."""
-        return sorted(set(islice(self._matches(pattern), most)))
+    def matching(self, pattern: str, *, most: int | None = None, budget: Budget | None = None) -> list[str]:
+        """The files that a glob from the root matches. Raises `GlobError` or `BudgetError` past the limits."""
+        return sorted(set(islice(self._matches(pattern, budget), most)))
 
     def any_matching(self, pattern: str) -> bool:
         return any(self._matches(pattern))
 
-    def _matches(self, pattern: str) -> Iterator[str]:
+    def covered(self, glob: Glob, budget: Budget | None = None) -> set[str]:
+        """The files that a glob matches, or that lie in a folder that it matches."""
+        return set(filter(glob.covers, self.candidates(glob, budget)))
+
+    def candidates(self, glob: Glob, budget: Budget | None = None) -> Iterator[str]:
+        """The files that a glob may cover, in any letter case below its base. One may come more than once."""
+        positions = self._positions_under(glob.base)
+        found: Iterable[str]
+        if glob.base in self.files:
+            found, searched = [glob.base], 0
+        elif len(positions) > _FEW_FILES and (trigram := self._rarest_trigram(glob, len(positions))):
+            named = (path for name in self._names_by_trigram.get(trigram, ()) for path in self._by_name[name])
+            found, searched = (file for path in named for file in self._at_or_under(path)), 0
+        else:
+            text, folded, ordered = glob.substring.casefold(), self._folded, self.ordered
+            found, searched = [ordered[at] for at in positions if text in folded[at]], len(positions)
+        return (
+            budget.charged(found, _COST_OF_A_GLOB + searched // _SEARCHES_PER_TRY) if budget else iter(found)
+        )
+
+    def _matches(self, pattern: str, budget: Budget | None = None) -> Iterator[str]:
         for glob in compile_glob(pattern):
-            yield from filter(glob.matches, [glob.base] if glob.base in self.files else self.under(glob.base))
+            yield from filter(glob.matches, self.candidates(glob, budget))
+
+    def _positions_under(self, folder: str) -> range:
+        if not folder:
+            return range(len(self.files))
+        # "0" is the character after "/".
+        return range(bisect_left(self.ordered, folder + "/"), bisect_left(self.ordered, folder + "0"))
+
+    def _at_or_under(self, path: str) -> list[str]:
+        inside = self.under(path) if path in self.folders else []
+        return [path, *inside] if path in self.files else inside  # Among removed files, a path can be both.
+
+    def _rarest_trigram(self, glob: Glob, under_base: int) -> str | None:
+        """The glob's trigram that the fewest files have, if they are fewer than those under its base."""
+        rarest = min(sorted(glob.trigrams()), key=self._count_with, default=None)
+        return rarest if rarest and self._count_with(rarest) < under_base else None
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        return [path.casefold() for path in self.ordered]
+
+    @cached_property
+    def _count_with(self) -> Callable[[str], int]:
+        """Gives the number of files at or under the names that have a trigram."""
+        sizes = {name: len(paths) for name, paths in self._by_name.items()}
+        for folder in self.folders - {""}:
+            sizes[name_of(folder)] += len(self._positions_under(folder)) - (folder not in self.files)
+        names = self._names_by_trigram
+        return cache(lambda trigram: sum(map(sizes.__getitem__, names.get(trigram, ()))))
+
+    @cached_property
+    def _names_by_trigram(self) -> dict[str, list[str]]:
+        by_trigram = defaultdict(list)
+        for name in self._by_name:
+            for trigram in trigrams_of(f"/{name}/"):
+                by_trigram[trigram].append(name)
+        return by_trigram
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

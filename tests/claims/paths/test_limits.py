@@ -2,6 +2,8 @@
 
 import pytest
 
+from memory_atlas.claims.paths import patterns
+from memory_atlas.core import globs as core_globs
 from memory_atlas.repo.paths import PathIndex
 
 BRACES = "{a,b,c}" * 6
@@ -60,3 +62,51 @@ def test_the_globs_of_a_rule_share_one_limit(repo):
     (finding,) = (finding for finding in repo.findings() if finding.note)
     assert finding.rule == "unreadable-note"
     assert "together expand to more than 1,000 patterns" in finding.message
+
+
+def rule(globs):
+    return "---\npaths:\n" + "".join(f"  - '{glob}'\n" for glob in globs) + "---\nTest it.\n"
+
+
+def unreadable(atlas):
+    return {finding.path: finding.message for finding in atlas.findings if finding.rule == "unreadable-note"}
+
+
+def test_the_globs_of_all_rules_share_one_limit(repo):
+    rules = {f".claude/rules/{number:02}.md": rule(["src/{1..1000}.py"]) for number in range(11)}
+    last = {".claude/rules/late.md": rule(["lib/*"]), ".claude/rules/plain.md": "Test it.\n"}
+    repo.commit(rules | last | {"src/1.py": ""})
+    atlas = repo.scan()
+    cause = "With the rules before it, it has over 10,000 globs."
+    assert unreadable(atlas) == {".claude/rules/10.md": cause, ".claude/rules/late.md": cause}
+    assert "misconfigured-rule" not in {finding.rule for finding in atlas.findings}
+    standings = atlas.project.loading.surveys[0].standings
+    assert standings[".claude/rules/late.md"].is_unknown
+    assert standings[".claude/rules/09.md"].when.value == "touch"
+
+
+@pytest.mark.parametrize(
+    ("glob", "refused"), [("**/[{}]?", ["b.md", "c.md"]), ("**/part{}*.py", []), ("**/*.py", [])]
+)
+def test_rules_are_refused_once_their_globs_would_be_tried_too_often(repo, monkeypatch, glob, refused):
+    monkeypatch.setattr(core_globs, "_LEAST_TRIES", 0)
+    rules = {
+        f".claude/rules/{name}.md": rule(glob.format(number) for number in range(start, start + 100))
+        for name, start in (("a", 0), ("b", 100), ("c", 200))
+    }
+    repo.commit(rules | {f"src/part{number}.py": "" for number in range(200)})
+    assert [path.rpartition("/")[2] for path in unreadable(repo.scan())] == refused
+
+
+def test_a_note_whose_globs_are_tried_too_often_leaves_the_others_their_share(repo, monkeypatch):
+    monkeypatch.setattr(patterns, "_TRIES_IN_A_RUN", 4000)
+    dead = "See `old/tax_*.py`."
+    vague = "".join(f"See `src/*/[{number}]?`.\n\n" for number in range(20))
+    repo.commit({"old/tax_eu.py": "x"} | {f"src/part{number}.py": "" for number in range(200)})
+    repo.commit({"AGENTS.md": vague + dead, "lib/AGENTS.md": dead, "lib/a.py": ""})
+    repo.commit({"old/tax_eu.py": None})
+    atlas = repo.scan()
+    assert {item.reason for item in atlas.unchecked} == {
+        "The globs in `AGENTS.md` must be tried on too many files. Use fewer, or narrower ones."
+    }
+    assert [f.path for f in atlas.findings if f.rule == "dead-reference"] == ["lib/AGENTS.md"]

@@ -11,7 +11,7 @@ from memory_atlas.claims.paths.fragments import Fragments
 from memory_atlas.claims.paths.listings import find_listings
 from memory_atlas.claims.paths.mentions import PathMention, find_mentions
 from memory_atlas.claims.paths.near_matches import NearMatches
-from memory_atlas.claims.paths.patterns import ExpansionAllowance
+from memory_atlas.claims.paths.patterns import GlobAllowance
 from memory_atlas.claims.paths.quoted_headings import find_quoted_headings
 from memory_atlas.claims.paths.reader import PathReader
 from memory_atlas.claims.paths.rules import DEAD_REFERENCE, UNRESOLVED_REFERENCE
@@ -36,7 +36,7 @@ class Paths(ClaimKind[PathMention]):
         self._near = NearMatches(code.snapshot.paths)
         self._fragments = Fragments(code.text_history, code.notes.values())
         self._readers: dict[tuple[Note, str | None], PathReader] = {}
-        self._allowances = cache(lambda note: ExpansionAllowance(len(note.text)))
+        self._allowances = cache(lambda note: GlobAllowance(len(note.text), len(code.notes)))
         self._packages = cache(partial(package_folder, code.snapshot))
 
     def find(self, note: Note) -> list[PathMention]:

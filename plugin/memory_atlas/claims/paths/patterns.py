@@ -12,23 +12,31 @@ from memory_atlas.claims.paths.records import PathFault
 from memory_atlas.claims.paths.removed import removed_anywhere, removed_in_full
 from memory_atlas.claims.paths.resolver import bare
 from memory_atlas.claims.paths.unresolved import UnresolvedPath
-from memory_atlas.core.globs import MAX_EXPANSIONS, GlobError, compile_glob, expand_braces
+from memory_atlas.core.globs import MAX_EXPANSIONS, Budget, GlobError, compile_glob, expand_braces
 from memory_atlas.repo.paths import extension_of
 
 _FIXED = re.compile(r"[^*?{<$%…]*")
 _EXTENSIONS = re.compile(r"\.\{[^{}/]*\}$")
 _MAX_MEMBERS = 30
 _LEAST_ALLOWANCE = 100
+_TRIES_IN_A_RUN = 20_000_000
+_TRIES_PER_CHARACTER = 10
 
 
-class ExpansionAllowance:
-    """How many more patterns the braces in one note's globs may stand for.
+def share_of_tries(note_count: int) -> int:
+    """Each note's equal share of the paths that a run may try globs on. It changes only as the count doubles."""
+    return _TRIES_IN_A_RUN >> note_count.bit_length()
 
-    A short note gets one for each character, so that a whole run costs no more than the notes' length. One
-    allowance for the run would give other results with the cache than without it.
+
+class GlobAllowance:
+    """How many more patterns the braces in one note's globs may stand for, and paths they may be tried on.
+
+    Both grow with the note's length, so that a whole run costs no more than the notes' length. An allowance
+    that notes drew from in turn would give other results with the cache than without it.
     """
 
-    def __init__(self, note_length: int) -> None:
+    def __init__(self, note_length: int, note_count: int) -> None:
+        self.tries = Budget(share_of_tries(note_count) + _TRIES_PER_CHARACTER * note_length)
         self.whole = self._left = min(max(note_length, _LEAST_ALLOWANCE), MAX_EXPANSIONS)
 
     def admits(self, pattern: str) -> bool:

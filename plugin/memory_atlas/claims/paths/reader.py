@@ -14,7 +14,7 @@ from memory_atlas.claims.paths.mentions import PathMention
 from memory_atlas.claims.paths.near_matches import NearMatches
 from memory_atlas.claims.paths.never_existed import never_existed
 from memory_atlas.claims.paths.patterns import (
-    ExpansionAllowance,
+    GlobAllowance,
     dead_folder,
     faulty_member,
     faulty_start,
@@ -26,6 +26,7 @@ from memory_atlas.claims.paths.removed import removed_anywhere, removed_in_full
 from memory_atlas.claims.paths.resolver import Resolver, bare
 from memory_atlas.claims.paths.rules import describe
 from memory_atlas.claims.paths.unresolved import UnresolvedPath
+from memory_atlas.core.globs import BudgetError
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import is_within, join, name_of
 from memory_atlas.repo.roles import is_shipped
@@ -45,7 +46,7 @@ class PathReader:
         code: Codebase,
         near: NearMatches,
         fragments: Fragments,
-        allowance: ExpansionAllowance,
+        allowance: GlobAllowance,
         folder: str | None,
     ) -> None:
         """`folder` is where a command runs, for the paths within it."""
@@ -232,8 +233,17 @@ class PathReader:
                 f"The braces in `{self._note.id}` expand to over {self._allowance.whole:,} globs. Use fewer."
             )
             return replace(candidate.skip(reason), obstacle=Obstacle.LIMIT)
-        unresolved = self._unresolved(candidate, pattern)
-        if self._now.by_glob(pattern, most=1):
+        now, gone = (resolver.within(self._allowance.tries) for resolver in (self._now, self._gone))
+        try:
+            return self._match_glob(
+                candidate, replace(self._unresolved(candidate, pattern), now=now, gone=gone)
+            )
+        except BudgetError:
+            reason = f"The globs in `{self._note.id}` must be tried on too many files. Use fewer, or narrower ones."
+            return replace(candidate.skip(reason), obstacle=Obstacle.LIMIT)
+
+    def _match_glob(self, candidate: _Candidate, unresolved: UnresolvedPath) -> Claim | None:
+        if unresolved.now.by_glob(unresolved.path, most=1):
             fault = faulty_member(unresolved)
             return self._not_found(candidate, fault) if fault else self._found(candidate, None)
         fault = unmatched_glob(unresolved)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memory_atlas.claims.note_scope import area_of
 from memory_atlas.claims.paths import path_syntax
-from memory_atlas.core.globs import Glob, GlobError, compile_glob, escape
+from memory_atlas.core.globs import Budget, Glob, GlobError, compile_glob, escape
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import PathIndex, extension_of, folders_above, is_within, join, parent_of
 
@@ -47,12 +47,19 @@ def bare(path: str) -> str:
 class Resolver:
     """Looks paths up among some files, from the folders that one note's reader would try, nearest first."""
 
-    def __init__(self, paths: PathIndex, bases: Sequence[str], area: str) -> None:
+    def __init__(
+        self, paths: PathIndex, bases: Sequence[str], area: str, budget: Budget | None = None
+    ) -> None:
         self.paths = paths
+        self._budget = budget
         self.bases = bases
         self.area = area
         """The folder that the note is about."""
         self._exact: dict[str, PathMatch | None] = {}
+
+    def within(self, budget: Budget) -> "Resolver":
+        """The same resolver, whose `by_glob` raises `BudgetError` past a budget."""
+        return Resolver(self.paths, self.bases, self.area, budget)
 
     def places(self, path: str) -> Iterator[PathMatch]:
         """Everywhere that a path could lead if it is written in full, whether or not anything is there."""
@@ -105,10 +112,12 @@ class Resolver:
         if not rest:
             return starts
         anchored = (
-            [f"{escape(folder)}/{rest}" for folder in starts] if glob.base or in_full else [f"**/{rest}"]
+            (f"{escape(folder)}/{rest}" for folder in starts) if glob.base or in_full else [f"**/{rest}"]
         )
         forms = (form for pattern in anchored for form in (pattern, f"{pattern}/**"))
-        return next((found for form in forms if (found := self.paths.matching(form, most=most))), [])
+        return next(
+            filter(None, (self.paths.matching(form, most=most, budget=self._budget) for form in forms)), []
+        )
 
 
 def resolver_for(paths: PathIndex, note: Note, pointers: Iterable[Note]) -> Resolver:
