@@ -20,6 +20,8 @@ def matches(pattern, path):
         ("*.{ts,tsx}", "a.tsx", True),
         ("app/[id]/page.ts", "app/[id]/page.ts", True),
         ("app/[id]/page.ts", "app/i/page.ts", True),
+        ("v[[:digit:]]*/[![:upper:]_].py", "v2b/a.py", True),
+        ("v[[:digit:]].py", "vd].py", False),
         ("**/a/" * 30 + "b", "a/" * 200 + "c", False),
         ("*a" * 50 + "b", "a" * 200, False),
     ],

@@ -49,6 +49,20 @@ def test_random_patterns_ignore_what_git_does(repo):
         assert set(filter(IgnoreRules(files.get).ignores, PATHS)) - {"a"} == expected - {"a"}, files
 
 
+def test_posix_classes_ignore_what_git_does(repo):
+    classes = "alnum alpha blank cntrl digit graph lower print punct space upper xdigit".split()  # noqa: SIM905
+    forms = ["[[:{}:]]", "[![:{}:]]", "[^[:{}:]]", "[][:{}:]-]", "[é[:{}:][:digit:]]", "[:{}:]"]
+    patterns = [f"{at}_{form.format(name)}" for at, (name, form) in enumerate(product(classes, forms))]
+    # Git does not count a vertical tab or a form feed as space.
+    characters = [chr(code) for code in range(1, 128) if chr(code) not in "/\v\f"]
+    paths = [f"{at}_{character}" for at in range(len(patterns)) for character in characters]
+    repo.write({".gitignore": "\n".join(patterns).encode()})
+    command, asked = ["git", "check-ignore", "--stdin", "-z"], "\0".join(paths).encode()
+    answer = subprocess.run(command, cwd=repo.root, input=asked, capture_output=True).stdout.decode()
+    rules = IgnoreRules({".gitignore": "\n".join(patterns)}.get)
+    assert set(filter(rules.ignores, paths)) == set(answer.split("\0")[:-1])
+
+
 def test_a_pattern_of_many_stars_is_matched_without_backtracking():
     rules = IgnoreRules({".gitignore": "*a" * 30 + "*b*\n" + "**/a/" * 30 + "b\n"}.get)
     assert not rules.ignores("b" + "a" * 100)

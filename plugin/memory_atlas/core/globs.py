@@ -1,4 +1,4 @@
-"""Path globs with `*`, `**`, `?`, `[...]` and braces.
+"""Path globs with `*`, `**`, `?`, `[...]`, POSIX classes within brackets, and braces.
 
 Globs come from untrusted notes, so they are matched a segment at a time with `fnmatch`, which cannot blow up.
 """
@@ -21,6 +21,22 @@ MAX_ALIKE = 2000
 MATCH_ALL = frozenset({"*", "**", "**/*"})
 
 _WILDCARD = re.compile(r"[*?\[]")
+_BRACKETS = re.compile(r"\[!?+\]?+(?:\[:[a-z]++:\]|[^\]])*+\]?")
+_POSIX_CLASSES = {
+    "[:alnum:]": "0-9A-Za-z",
+    "[:alpha:]": "A-Za-z",
+    "[:blank:]": "\t-\t - ",
+    "[:cntrl:]": "\0-\x1f\x7f-\x7f",
+    "[:digit:]": "0-9",
+    "[:graph:]": '"-~!-!',  # A `!` at the start would negate.
+    "[:lower:]": "a-z",
+    "[:print:]": " -~",
+    "[:punct:]": ":-@!-/[-`{-~",
+    "[:space:]": "\t-\r - ",
+    "[:upper:]": "A-Z",
+    "[:xdigit:]": "0-9A-Fa-f",
+}
+_POSIX_CLASS = re.compile(rf"(?<=.)(?:{'|'.join(map(re.escape, _POSIX_CLASSES))})")
 _LEAST_TRIES = 5_000_000
 _TRIES_PER_FILE = 100
 _FEW_GLOBS = 50  # Trying each of so many is quicker than an index.
@@ -213,11 +229,16 @@ def _segment_test(segment: str) -> _SegmentTest:
         return None
     if not _WILDCARD.search(segment):
         return segment.__eq__
-    closed, bracket, rest = segment.rpartition("]")
+    closed, bracket, rest = _BRACKETS.sub(_with_ranges, segment).rpartition("]")
     # `fnmatch` would search the whole rest of the text for the end of each unclosed bracket.
     matches = re.compile(fnmatch.translate(closed + bracket + rest.replace("[", "[[]"))).match
     # A folder may really be called `[id]`.
     return (lambda name: name == segment or matches(name)) if "[" in segment else matches
+
+
+def _with_ranges(brackets: re.Match[str]) -> str:
+    """`fnmatch` knows no POSIX class."""
+    return _POSIX_CLASS.sub(lambda name: _POSIX_CLASSES[name[0]], brackets[0])
 
 
 def _match(tests: Sequence[_SegmentTest], names: Sequence[str]) -> bool:
