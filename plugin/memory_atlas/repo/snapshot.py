@@ -32,6 +32,11 @@ class Entry(NamedTuple):
     blob: str
 
 
+def link_as_committed(target: bytes, separator: str = os.sep) -> bytes:
+    """What git stores for a symlink that holds `target` on disk. Only on Windows is a backslash a separator."""
+    return target.replace(separator.encode(), b"/")
+
+
 class Snapshot:
     """What a repository holds at one moment."""
 
@@ -193,8 +198,7 @@ class Snapshot:
         try:
             status = os.lstat(file)
             if stat.S_ISLNK(status.st_mode):
-                target = os.readlink(file)  # noqa: PTH115 - `Path` would tidy the text.
-                return target.replace(os.sep.encode(), b"/")
+                return link_as_committed(os.readlink(file))  # noqa: PTH115 - `Path` would tidy the text.
             if not stat.S_ISREG(status.st_mode):  # Reading a pipe would never end.
                 return None
             with io.FileIO(file) as stream:
