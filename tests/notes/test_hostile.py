@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_atlas.claims.paths.mentions import find_mentions
+from memory_atlas.core.errors import AtlasError
 from memory_atlas.repo.git import Git
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.frontmatter import read_front_matter
@@ -146,3 +147,17 @@ def test_every_span_and_mention_stands_where_it_says(text):
 def test_any_front_matter_is_read_or_left_as_text(source):
     text = f"---\n{source}\n---\nBody"
     assert text[read_front_matter(text).end :].endswith("Body")
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "text"),
+    [("MAX_NOTES", 2, "a"), ("MAX_TOTAL_LENGTH", 250, "a" * 100), ("MAX_TOTAL_LENGTH", 2**22, "a" * 2**22)],
+    ids=["number", "length", "oversized"],
+)
+def test_notes_that_together_pass_a_limit_stop_the_run_with_the_remedy(repo, monkeypatch, limit, value, text):
+    monkeypatch.setattr(f"memory_atlas.notes.collector.{limit}", value)
+    repo.commit({f"{folder}/AGENTS.md": text for folder in "abc"})
+    with pytest.raises(AtlasError, match=r"at `c/AGENTS\.md`, the notes pass the limit .* `exclude`"):
+        repo.scan()
+    repo.commit({"memory-atlas.toml": 'exclude = ["c"]'})
+    assert len(repo.scan().project.notes) == 2

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from memory_atlas.core.config import Config
+from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.records import Note, Problem, Scope, SetAside, note_id
 from memory_atlas.repo.paths import MAX_PATH, PathIndex, folders_above, join, name_of, parent_of
@@ -15,6 +16,11 @@ from memory_atlas.text.decoding import check_utf8, decode
 from memory_atlas.text.markdown import Document
 
 MAX_NOTE_BYTES = 2 * 1024 * 1024
+MAX_NOTES = 200_000
+"""In one run. Each entry of a log counts."""
+MAX_TOTAL_LENGTH = 128_000_000
+"""The characters of all notes in one run, which holds them in memory."""
+_TOO_LARGE = Problem("It is larger than the limit of 2 MiB.", "Split it, or add it to `exclude`.")
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _MAX_TITLE = 200
 _PLAIN_TITLE = re.compile(r"# +([\w ,./:'()-]+)\n")
@@ -31,7 +37,7 @@ def read_document(snapshot: Snapshot, path: str) -> tuple[Document, Problem | No
     if data is None:
         cause, remedy = "Its content is not in this clone, or cannot be opened.", "Fetch or restore it."
     elif len(data) > MAX_NOTE_BYTES:
-        cause, remedy = "It is larger than the limit of 2 MiB.", "Split it, or add it to `exclude`."
+        return Document(""), _TOO_LARGE
     elif data.startswith(_LFS_POINTER):
         cause, remedy = "It is a Git LFS pointer, whose text has not been fetched.", "Run `git lfs pull`."
     elif "\0" in (text := decode(data)):
@@ -72,6 +78,8 @@ class NoteCollector:
         self._set_aside: dict[str, str] = {}
         self._taken: set[str] = set()
         self._documents: dict[str, tuple[Document, Problem | None]] = {}
+        self._counted: set[Document] = set()
+        self._length = 0
 
     @cached_property
     def markdown(self) -> list[str]:
@@ -147,6 +155,7 @@ class NoteCollector:
             problem = Problem(f"It is about a path of over {MAX_PATH:,} characters.", "Correct its metadata.")
             note = replace(note, scope=Scope(), problem=problem)
         self.notes[note.id] = note
+        self._count(note.display_path, note.document, note.problem)
         if not note.external:
             self._taken.add(note.path)
 
@@ -154,4 +163,17 @@ class NoteCollector:
         if path not in self._documents:
             is_link = path in self.snapshot.symlinks
             self._documents[path] = (Document(""), None) if is_link else read_document(self.snapshot, path)
+            self._count(path, *self._documents[path])
         return self._documents[path]
+
+    def _count(self, path: str, document: Document, problem: Problem | None) -> None:
+        """Stop the run, before it exhausts memory, where the notes together are past a limit."""
+        if document not in self._counted:
+            self._counted.add(document)
+            # An oversized note has no text here, but agents still load it.
+            self._length += MAX_NOTE_BYTES if problem is _TOO_LARGE else len(document.text)
+        if len(self.notes) > MAX_NOTES or self._length > MAX_TOTAL_LENGTH:
+            raise AtlasError(
+                f"at `{path}`, the notes pass the limit of {MAX_NOTES:,} notes or {MAX_TOTAL_LENGTH:,} "
+                "characters in all; add some of them to `exclude`"
+            )
