@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import NamedTuple
 
+import note_parsers
 from memory_atlas.agents.hooks import HOOKS, read_event
 from memory_atlas.checks.registry import RULES
 from memory_atlas.claims.commands.command_lines import find_commands
@@ -107,7 +108,7 @@ def samples():
     found = [(path, row[0]) for path, row in (manifests | sources).items()]
     found += [row[:2] for table in runners for row in table.values()]
     found += [("commands.md", f"`cd a && CI=1 {command} # b`") for table in runners for command in table]
-    return [*found, *_OWN_SAMPLES.items(), *_SITE.items()]
+    return [*found, *_OWN_SAMPLES.items(), *_SITE.items(), *note_parsers.SAMPLES.items()]
 
 
 def _named(pattern):
@@ -240,4 +241,12 @@ PARSERS = {
     ),
     "owners": Parser(_named("CODEOWNERS"), _owners),
     "sites": Parser(_SITE.__contains__, _site, AtlasError),
+    "globs": Parser(_named(r"\.gitignore|\.gitattributes"), note_parsers.globs, AtlasError),
+    "prose": Parser(_MARKDOWN, note_parsers.prose),
+    "pages": Parser(_MARKDOWN, note_parsers.page),
+    "decisions": Parser(
+        re.compile(r"(?i)(adrs?|decisions)(/.+)?\.(md|rst|adoc)$").search, note_parsers.decision
+    ),
+    "memory": Parser(lambda path: path.startswith("ar-memory/"), note_parsers.memory, AtlasError),
+    "agent-files": Parser(note_parsers.agent_place, note_parsers.agent_file, FormatError),
 }
