@@ -1,7 +1,8 @@
 // The view of any file or folder, from the data of `site/views/paths.py`, and notes that open in place.
 
-async function tableIn(folder, name) {
-  return new ShardedTable(folder, name, (await loadData(folder, "manifest"))[name]);
+/** For each path, the number of the file that has its view. */
+async function pathsIn(folder) {
+  return new ShardedTable(folder, "paths", await loadData(folder, "manifest"));
 }
 
 /** HTML that the build wrote and sanitised for the page in `folder`. Bare fragments count from `page`. */
@@ -22,7 +23,7 @@ enhance("details.atlas-applying", (row) => {
   const folder = folderOf(row);
   const prose = createElement("div", { class: "atlas-prose" });
   const fill = async () => {
-    const html = await (await tableIn(folder, "notes")).get(JSON.parse(row.dataset.note));
+    const html = await loadData(folder, row.dataset.text);
     const content = parsed(html, folder, row.querySelector("a").href);
     for (const element of content.querySelectorAll("[id]")) element.removeAttribute("id"); // Two notes may share one.
     prose.replaceChildren(content);
@@ -40,14 +41,16 @@ enhance("[data-atlas-open-all]", (button) => {
   });
 });
 
-/** The path as the data has it, or else the nearest folder above it, with the numbers of its pieces. */
+/** The path as the data has it, or else the nearest folder above it, with its view. */
 async function nearestPath(folder, wanted) {
-  const table = await tableIn(folder, "paths");
+  const table = await pathsIn(folder);
   const names = wanted.split("/");
   const above = names.map((_, at) => `${names.slice(0, names.length - at).join("/")}/`);
   for (const path of [wanted, ...above, "/"]) {
-    const numbers = await table.get(path);
-    if (numbers) return { path, numbers };
+    const file = await table.get(path);
+    if (file === undefined) continue;
+    const { pieces, paths } = await loadData(folder, `views-${file}`);
+    return { path, html: new Map(paths).get(path).map((number) => pieces[number]).join("") };
   }
 }
 
@@ -58,9 +61,8 @@ enhance(".atlas-path-view", (view) => {
   let shown;
 
   const render = async (wanted) => {
-    const { path, numbers } = await nearestPath(folder, wanted);
-    const table = await tableIn(folder, "pieces");
-    const content = parsed((await Promise.all(numbers.map((number) => table.get(number)))).join(""), folder);
+    const { path, html } = await nearestPath(folder, wanted);
+    const content = parsed(html, folder);
     if (shown !== wanted) return;
     const name = path.split("/").at(-1);
     content.querySelector("h1:empty")?.append(name);
@@ -95,7 +97,7 @@ enhance(".atlas-path-view", (view) => {
   });
   input.addEventListener("input", async () => {
     const typed = input.value;
-    const [paths, index] = await Promise.all([tableIn(folder, "paths"), SearchIndex.open(new URL("../search/", folder))]);
+    const [paths, index] = await Promise.all([pathsIn(folder), SearchIndex.open(new URL("../search/", folder))]);
     const [starting, ending] = await Promise.all([paths.startingWith(typed, 2), index.byPath(typed)]);
     const inside = starting.map(([path]) => path).filter((path) => !path.slice(typed.length, -1).includes("/"));
     const found = new Set([...inside, ...ending.filter((hit) => hit.target < 0).map((hit) => hit.path)]);

@@ -1,15 +1,13 @@
 """The view of what applies to a file or folder."""
 
-import json
 import re
-from html import unescape
 
 import pytest
 from playwright.sync_api import expect
 
 from memory_atlas.answers.context import gather_context
 from memory_atlas.site.site import Site
-from memory_atlas.site.views.applying import ApplyingNotes
+from memory_atlas.site.views.applying import ApplyingNotes, text_name
 from repos import Repo
 from sites import PHONE, assert_accessible, build_site, search
 
@@ -48,9 +46,9 @@ def test_every_path_has_the_notes_that_context_gives(shop, small_shop_atlas, dem
         site = Site(atlas=atlas, name="")
         applying = ApplyingNotes(site)
         for path in ["", *(path.removesuffix("/") for path in site.links.browsable)]:
-            listed = re.findall(r'data-note="([^"]*)"', "".join(applying.pieces(path)))
-            wanted = [note.id for note in gather_context(atlas, [path]).notes]
-            assert sorted(json.loads(unescape(name)) for name in listed) == sorted(wanted), path
+            listed = re.findall(r'data-text="([^"]*)"', "".join(applying.pieces(path)))
+            wanted = [text_name(atlas.project.notes[note.id]) for note in gather_context(atlas, [path]).notes]
+            assert sorted(listed) == sorted(wanted), path
 
 
 def test_a_repository_with_no_note_says_so_of_each_path(repo):

@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from html import unescape
-from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -17,7 +16,6 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page as MkDocsPage
-from mkdocs.utils import write_file
 from mkdocs.utils.templates import TemplateContext
 
 from memory_atlas.atlas.result import Atlas
@@ -26,12 +24,13 @@ from memory_atlas.core.errors import AtlasError
 from memory_atlas.plugin.extension import AtlasExtension
 from memory_atlas.plugin.navigation import SitePages
 from memory_atlas.plugin.options import Options
+from memory_atlas.plugin.output import write_downloads
 from memory_atlas.plugin.pages import AtlasPage, ThemeFrames, add_assets, with_mermaid
 from memory_atlas.plugin.watcher import Watcher
 from memory_atlas.review.compare import compare
 from memory_atlas.review.records import Review
 from memory_atlas.site import assets
-from memory_atlas.site.downloads import downloads, late_downloads
+from memory_atlas.site.downloads import note_downloads, reports, script_data
 from memory_atlas.site.health import tally
 from memory_atlas.site.links import relative_to
 from memory_atlas.site.records import Download
@@ -101,7 +100,7 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
             files.append(page.file)
         _add_downloads(assets.bundles(site.section, self.config.mermaid_file), files, config)
         reserved = "objects.inv" if "mkdocstrings" in config.plugins else None  # That plugin writes it.
-        _add_downloads((item for item in downloads(site) if item.path != reserved), files, config)
+        _add_downloads((item for item in reports(site) if item.path != reserved), files, config)
 
     @event_priority(-101)  # After the plugins that build the navigation anew.
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -125,8 +124,10 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
             return html
         if not page.is_home:
             self._search.add(page.record)
-        if (note := page.record.note) and note.entry is None:  # Entries share their file's parsed document.
-            note.document.release()
+        if note := page.record.note:
+            if not _is_translation(config):  # Now, while its text is at hand.
+                write_downloads(config.site_dir, note_downloads(self.site, note))
+            self.site.release(note)
         return page.pack(html)
 
     on_page_content = CombinedEvent(_resolve_urls, _finish_content)
@@ -152,9 +153,9 @@ class MemoryAtlasPlugin(BasePlugin[Options]):
     def _write_data(self, *, config: MkDocsConfig) -> None:
         if not self.config.enabled or _is_translation(config):
             return
-        # Not as MkDocs files: they depend on the rendered pages, and a Markdown file would become a page.
-        for download in chain(search_files(self.site, self._search.lines), late_downloads(self.site)):
-            write_file(download.data, str(Path(config.site_dir, download.path)))
+        # Not as MkDocs files, which would all wait in memory.
+        write_downloads(config.site_dir, search_files(self.site, self._search.lines))
+        write_downloads(config.site_dir, script_data(self.site))
         self._extend_theme_index(config)
 
     @event_priority(-101)  # `i18n` builds the other languages, and then writes the index anew.

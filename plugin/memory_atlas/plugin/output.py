@@ -3,14 +3,17 @@
 import glob
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from mkdocs.utils import write_file
+
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.lock import locked
 from memory_atlas.pins.working import OWN_FOLDER
+from memory_atlas.site.records import Download
 
 MARKER = ".memory-atlas-site"
 _LOCK = "lock"
@@ -34,6 +37,11 @@ def choose_output(root: Path, named: Path | None) -> Path:
             " Name a new or empty folder with --out."
         )
     return out
+
+
+def write_downloads(folder: Path | str, downloads: Iterable[Download]) -> None:
+    for download in downloads:
+        write_file(download.data, f"{folder}/{download.path}")
 
 
 @contextmanager

@@ -4,34 +4,24 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
-
-from mkdocs.utils import write_file
 
 from memory_atlas.core.workers import running
+from memory_atlas.plugin.output import write_downloads
 from memory_atlas.plugin.pages import AtlasPage, with_mermaid
 from memory_atlas.plugin.theme import NOT_FOUND, ThemedPages
 from memory_atlas.site import assets
-from memory_atlas.site.downloads import FOLDER_DOWNLOADS, markdown_copies, reports
+from memory_atlas.site.downloads import note_downloads, reports, script_data
 from memory_atlas.site.links import relative_to
-from memory_atlas.site.markup.body import body_html
+from memory_atlas.site.markup.body import render_body
 from memory_atlas.site.records import Download
 from memory_atlas.site.search.published import SiteSearch, search_files
 from memory_atlas.site.site import Site
-from memory_atlas.site.views import paths
 from memory_atlas.text.progress import Progress, progress
 
 _PAGES_IN_A_TASK = 25
 _PAGES_WORTH_WORKERS = 200
 
 _Group = Callable[[], Iterable[Download]]
-
-
-class _Written(NamedTuple):
-    """What other files need to know of some pages that have been written."""
-
-    search_lines: list[str]
-    bodies: dict[str, bytes]
 
 
 class SiteFiles:
@@ -42,24 +32,16 @@ class SiteFiles:
         self._mermaid = mermaid
         self._themed = ThemedPages(site, home)
         self._lock = threading.Lock()
-        self._made: dict[_Group, dict[str, bytes]] = {}
+        self._made: dict[_Group, dict[str, Download]] = {}
         inside = f"{site.section}/"
         # Each group of files that are not pages, by how their paths begin. The first that fits counts.
-        self._independent: dict[tuple[str, ...], _Group] = {
-            **{(f"{inside}{name}/",): partial(make, site) for name, make in FOLDER_DOWNLOADS.items()},
-            ("assets/",): self._themed.static_files,
-            (f"{inside}atlas.", f"{inside}mermaid."): partial(assets.bundles, site.section, mermaid),
-            (NOT_FOUND, "sitemap."): self._themed.root_files,
-            (inside, "llms.txt", "objects.inv"): partial(reports, site),
-        }
         self._groups: dict[tuple[str, ...], _Group] = {
-            (f"{inside}notes/",): partial(markdown_copies, site),
+            (f"{inside}notes/", f"{inside}file/notes/"): self._note_downloads,
+            (f"{inside}graph/", f"{inside}map/", f"{inside}file/"): partial(script_data, site),
             (f"{inside}images/",): self._images,
-            (f"{inside}search",): lambda: search_files(
-                site, self._search_lines(self._themed.by_path.values())
-            ),
-            (f"{inside}file/",): lambda: paths.data_files(site, paths.number_pieces(site)),
-            **self._independent,
+            (f"{inside}search",): self._search_files,
+            ("assets/", f"{inside}atlas.", f"{inside}mermaid.", NOT_FOUND, "sitemap."): self._theme_files,
+            (inside, "llms.txt", "objects.inv"): partial(reports, site),
         }
 
     def has_page(self, path: str) -> bool:
@@ -77,65 +59,76 @@ class SiteFiles:
             if group is None or path.endswith("/index.html"):
                 return None
             if group not in self._made:
-                self._made[group] = {download.path: download.data for download in group()}
-            return self._made[group].get(path)
+                self._made[group] = {download.path: download for download in group()}
+            download = self._made[group].get(path)
+            return download.data if download else None
 
     def write(self, folder: Path) -> None:
         """Write every file, on several cores if there are many."""
-        site, pages = self._site, list(self._themed.by_path.values())
+        # The first task takes all that needs the history and every note's passages: the dashboard, its copy at
+        # the root, and the reports.
+        pages = sorted(self._themed.by_path.values(), key=lambda page: not page.is_home)
         batches = [pages[at : at + _PAGES_IN_A_TASK] for at in range(0, len(pages), _PAGES_IN_A_TASK)]
         tasks: list[Callable[[], object]] = [
-            partial(paths.number_pieces, site),  # The longest, so it starts first.
-            *(partial(self._write_pages, folder, batch) for batch in batches),
+            partial(self._write_pages, folder, batches[0], reports(self._site)),
+            *(partial(self._write_pages, folder, batch) for batch in batches[1:]),
             # Last, so that the workers have these to do while the search index is finished here.
-            *(partial(_write, folder, group) for group in self._independent.values()),
+            partial(write_downloads, folder, self._theme_files()),
+            *(partial(write_downloads, folder, [download]) for download in script_data(self._site)),
         ]
         with (
-            running(tasks, in_parallel=len(pages) >= _PAGES_WORTH_WORKERS) as (numbered, *results),
+            running(tasks, in_parallel=len(pages) >= _PAGES_WORTH_WORKERS) as results,
             progress("Writing pages") as step,
         ):
-            _write(folder, partial(markdown_copies, site))
-            lines = self._gather(results[: len(batches)], step)
-            _write(folder, partial(search_files, site, lines))
-            _write(folder, partial(paths.data_files, site, numbered()))
+            write_downloads(folder, search_files(self._site, self._gather(results[: len(batches)], step)))
             for result in results[len(batches) :]:
                 result()
 
-    def _gather(self, batches: Iterable[Callable[[], _Written]], step: Progress) -> Iterator[str]:
-        """Wait for each batch of pages, keep its notes' texts, and give its search records."""
+    def _gather(self, batches: Iterable[Callable[[], list[str]]], step: Progress) -> Iterator[str]:
+        """Wait for each batch of pages, and give its search records."""
         total = len(self._themed.by_path)
         for number, result in enumerate(batches, 1):
-            written = result()
+            yield from result()
             step.text = f"Writing pages: {min(number * _PAGES_IN_A_TASK, total):,} of {total:,}"
-            self._site.bodies.packed |= written.bodies
-            yield from written.search_lines
 
-    def _write_pages(self, folder: Path, pages: Sequence[AtlasPage]) -> _Written:
-        images, bodies = self._site.images.downloads, self._site.bodies.packed
-        known_images = len(images)
+    def _write_pages(
+        self, folder: Path, pages: Sequence[AtlasPage], others: Iterable[Download] = ()
+    ) -> list[str]:
+        """Write pages, the files that go with them and some others, and give the pages' search records."""
+        site, search = self._site, SiteSearch(self._site)
+        known_images = len(site.images.downloads)
         for page in pages:
-            write_file(self._page(page), f"{folder}/{page.file.dest_uri}")
-        _write(folder, lambda: images[known_images:])
-        notes = (page.record.note for page in pages if page.record.note)
-        return _Written(self._search_lines(pages), {n.id: bodies[n.id] for n in notes if n.id in bodies})
+            write_downloads(folder, [Download(page.file.dest_uri, self._page(page))])
+            if not page.is_home:
+                search.add(page.record)
+            if note := page.record.note:
+                write_downloads(folder, note_downloads(site, note))
+                site.release(note)
+        write_downloads(folder, others)
+        write_downloads(folder, site.images.downloads[known_images:])
+        return search.lines
 
     def _page(self, page: AtlasPage) -> bytes:
         html = str(self._site.render_page(page.record))
         return self._themed.wrap(page, relative_to(with_mermaid(html, self._site, self._mermaid), page.url))
 
+    def _theme_files(self) -> Iterator[Download]:
+        yield from self._themed.files()
+        yield from assets.bundles(self._site.section, self._mermaid)
+
+    def _note_downloads(self) -> Iterator[Download]:
+        for note in self._site.project.notes.values():
+            yield from note_downloads(self._site, note)
+
     def _images(self) -> list[Download]:
         for note in self._site.project.notes.values():
-            body_html(self._site, note)
+            if not note.alias_of:
+                render_body(self._site, note)
         return self._site.images.downloads
 
-    def _search_lines(self, pages: Iterable[AtlasPage]) -> list[str]:
+    def _search_files(self) -> Iterator[Download]:
         search = SiteSearch(self._site)
-        for page in pages:
+        for page in self._themed.by_path.values():
             if not page.is_home:
                 search.add(page.record)
-        return search.lines
-
-
-def _write(folder: Path, group: _Group) -> None:
-    for download in group():
-        write_file(download.data, f"{folder}/{download.path}")
+        return search_files(self._site, search.lines)

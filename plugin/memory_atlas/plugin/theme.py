@@ -52,13 +52,10 @@ class ThemedPages:
             page.content, page.active = "", False
         return html.encode("utf-8", "xmlcharrefreplace")
 
-    def static_files(self) -> list[Download]:
-        """The theme's styles, scripts and images."""
-        return self._theme.static_files
-
-    def root_files(self) -> Iterator[Download]:
-        """The page for a wrong address, and the sitemap, which is empty since the site's URL is unknown."""
+    def files(self) -> Iterator[Download]:
+        """The theme's assets, the page for a wrong address, and the sitemap, which is empty for lack of a URL."""
         theme = self._theme
+        yield from theme.static_files
         context = get_context(self._nav, [], theme.config, base_url="/")
         yield Download(NOT_FOUND, theme.templates.get_template(NOT_FOUND).render(context))
         sitemap = Download("sitemap.xml", theme.templates.get_template("sitemap.xml").render(context))

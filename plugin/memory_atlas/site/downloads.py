@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from memory_atlas.notes.records import Note
 from memory_atlas.reports import json
 from memory_atlas.reports.badge import draw_badge
 from memory_atlas.reports.export import as_json
@@ -17,15 +18,12 @@ _DATA = {
     "Findings and the state of each note": "report.json",
     "The graph of notes and code": "graph.json",
 }
-FOLDER_DOWNLOADS = {"map": coverage_map.data_files, "graph": graph.data_files}
-"""What makes the data in each of these folders of the section."""
 
 
-def downloads(site: Site) -> Iterator[Download]:
-    """Every published file that is not a page. One that the site already has is not replaced."""
-    yield from reports(site)
-    for make in FOLDER_DOWNLOADS.values():
-        yield from make(site)
+def script_data(site: Site) -> Iterator[Download]:
+    """What the graph, the map and the view of a path load. Each file is made only when it is read."""
+    for view in (graph, coverage_map, paths):
+        yield from view.data_files(site)
 
 
 def reports(site: Site) -> Iterator[Download]:
@@ -41,19 +39,16 @@ def reports(site: Site) -> Iterator[Download]:
     yield from changes.data_files(site)
 
 
-def late_downloads(site: Site) -> Iterator[Download]:
-    """The files that are written once the pages are."""
-    yield from paths.data_files(site, paths.number_pieces(site))
-    yield from markdown_copies(site)
+def note_downloads(site: Site, note: Note) -> Iterator[Download]:
+    """A note's text: as HTML for our script, and as Markdown beside its page."""
+    yield paths.text_file(site, note)
+    # An entry of the same name has its page there.
+    if (path := f"{site.links.note_address(note)}/index.md") not in site.shared(_note_addresses):
+        yield Download(f"{site.section}/{path}", lambda: visible(markdown_copy(site.atlas, note)))
 
 
-def markdown_copies(site: Site) -> Iterator[Download]:
-    """The text of each note, beside its page."""
-    pages = set(map(site.links.note_address, site.project.notes.values()))
-    for note in site.project.notes.values():
-        # An entry of the same name has its page there.
-        if (path := f"{site.links.note_address(note)}/index.md") not in pages:
-            yield Download(f"{site.section}/{path}", visible(markdown_copy(site.atlas, note)))
+def _note_addresses(site: Site) -> set[str]:
+    return set(map(site.links.note_address, site.project.notes.values()))
 
 
 def _listings(site: Site, folder: str) -> Iterator[Download]:

@@ -31,9 +31,10 @@ class Download:
     """A file that is published as it is. Its path counts from the root of the whole site."""
 
     path: str
-    content: str | bytes
+    content: str | bytes | Callable[[], str]
+    """Or, where it takes long to make, a function that gives it."""
 
     @property
     def data(self) -> bytes:
-        content = self.content
+        content = self.content() if callable(self.content) else self.content
         return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content

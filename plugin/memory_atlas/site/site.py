@@ -13,16 +13,15 @@ from memory_atlas.atlas.result import Atlas
 from memory_atlas.core.vocabulary import counted, percent
 from memory_atlas.graph.coverage import covered_share, governed_files
 from memory_atlas.graph.project import Project
+from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import name_of
 from memory_atlas.reports.causes import breaking_commit
 from memory_atlas.reports.trend import Trend
 from memory_atlas.review.records import Review
-from memory_atlas.site.bodies import RenderedBodies
 from memory_atlas.site.health import state_label
 from memory_atlas.site.images import Images
 from memory_atlas.site.links import Links
 from memory_atlas.site.records import Page
-from memory_atlas.site.shards import as_json
 from memory_atlas.site.templating import Templates
 from memory_atlas.site.text import age_in_words, breakable, code, dated_prose, excerpt, prose, visible
 from memory_atlas.text.progress import Progress
@@ -83,9 +82,11 @@ class Site:
     def images(self) -> Images:
         return Images(self.links)
 
-    @cached_property
-    def bodies(self) -> RenderedBodies:
-        return RenderedBodies()
+    def release(self, note: Note) -> None:
+        """Free a note's parse, unless its entries share that or a reader's verdicts point into it."""
+        project = self.project
+        if note.entry is None and not project.entries_of(note) and note.id not in project.verdicts.judged:
+            note.document.release()
 
     def shared(self, build: Callable[["Site"], _Part]) -> _Part:
         """What a function or class makes of this site, made only once."""
@@ -114,7 +115,7 @@ class Site:
             covered_share=covered_share, governed_files=governed_files, state_label=state_label
         )
         templates.filters.update(prose=prose, counted=counted, number="{:,}".format, percent=percent)
-        templates.filters.update(dated_prose=dated_prose, breakable=breakable, as_json=as_json)
+        templates.filters.update(dated_prose=dated_prose, breakable=breakable)
         templates.globals["breaking_commit"] = partial(breaking_commit, self.project)
         templates.filters.update(in_words=age_in_words, excerpt=excerpt, code=code)
         templates.filters["quoted"] = lambda text: quote(visible(text))

@@ -1,9 +1,9 @@
 """The body of a note's page."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
 
 from markupsafe import Markup
@@ -41,6 +41,15 @@ class Body:
 
 def render_body(site: Site, note: Note) -> Body:
     """A note's text with its findings marked. It has every anchor that a link into the note may name."""
+    return site.shared(_renderer)(note)
+
+
+def _renderer(site: Site) -> Callable[[Note], Body]:
+    # The file with a note's text is written straight after its page.
+    return lru_cache(maxsize=1)(partial(_render, site))
+
+
+def _render(site: Site, note: Note) -> Body:
     targets = LinkTargets(site, note)
     findings = [
         found for part in (note, *site.project.entries_of(note)) for found in site.atlas.findings_in(part)
@@ -57,16 +66,7 @@ def render_body(site: Site, note: Note) -> Body:
     if note.is_markdown and note.entry is None:
         unwritten = sorted(note.document.anchors - writer.anchors - {""})
         html = "".join(f'<span id="{escape(safe_anchor(name))}"></span>' for name in unwritten) + html
-    html = sanitised(html)
-    site.bodies.keep(note.id, html)
-    return Body(Markup(html), annotations.marked)
-
-
-def body_html(site: Site, note: Note) -> str:
-    """The text that a note's page shows, which is rendered only if the page has not been. A pointer has none."""
-    if note.alias_of:
-        return ""
-    return site.bodies.get(note.id) if note.id in site.bodies.packed else str(render_body(site, note).html)
+    return Body(Markup(sanitised(html)), annotations.marked)
 
 
 def _markdown(note: Note, writer: Writer, annotations: Annotations, end: int) -> str:

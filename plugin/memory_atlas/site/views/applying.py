@@ -1,7 +1,8 @@
 """The notes that apply to a file or folder: those that `context` gives, in reading order."""
 
+import hashlib
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -16,21 +17,25 @@ from memory_atlas.site.site import Site
 _MOST_IN_A_GROUP = 100
 
 
+def text_name(note: Note) -> str:
+    """The name of the data file that has a note's text."""
+    return f"notes/{hashlib.sha256(ascii(note.id).encode()).hexdigest()[:20]}"
+
+
 class ApplyingNotes:
     """Renders the list for each path, in pieces of HTML that many paths share."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
         self._macros = site.macros("applying.html")
-        self._row = cache(self._macros.row)
+        self._row = lru_cache(maxsize=1024)(lambda note, why: self._macros.row(note, why, text_name(note)))
         self._answers: dict[Hashable, list[Markup]] = {}
-        self.listed: set[Note] = set()
-        """The notes in any list so far."""
 
     def pieces(self, path: str) -> list[Markup]:
         project = self._site.project
         edges = project.graph.edges_over(path)
-        key = _answer_key(project, path, edges)
+        if (key := _answer_key(project, path, edges)) is None:
+            return list(self._render(path, edges))
         if key not in self._answers:
             self._answers[key] = list(self._render(path, edges))
         return self._answers[key]
@@ -50,7 +55,6 @@ class ApplyingNotes:
         }
         for title, notes in groups.items():
             shown = notes[:_MOST_IN_A_GROUP]
-            self.listed.update(shown)
             if title and notes:
                 yield macros.heading(title)
             yield from (self._row(note, reasons[note]) for note in shown)
@@ -61,10 +65,13 @@ class ApplyingNotes:
 
 
 def _answer_key(project: Project, path: str, edges: Sequence[Edge]) -> Hashable:
-    """Equal for paths with the same answer: those that no note names, under the same folders and globs."""
+    """Equal for paths with the same answer: those that no note names, under the same folders and globs.
+
+    A path with an answer of its own has none.
+    """
     network, snapshot = project.graph.network, project.snapshot
     if not path or project.node_at(path) in network or project.note_at(path) or path in snapshot.symlinks:
-        return path
+        return None
     known = next((folder for folder in folders_above(path) if project.node_at(folder) in network), "")
     over = tuple((edge.source, edge.target, edge.glob, edge.covers(path)) for edge in edges)
     return known, path in snapshot.paths.folders, over

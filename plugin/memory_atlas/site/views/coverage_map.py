@@ -77,6 +77,10 @@ def _by_subfolder(site: Site, folder: str) -> list[tuple[str, Counter[Level], in
 
 def data_files(site: Site) -> Iterator[Download]:
     """The tree of source files that `map.js` draws."""
+    yield data_file(site, "map", "tree", lambda: _tree(site))
+
+
+def _tree(site: Site) -> dict[str, object]:
     atlas, coverage = site.atlas, site.atlas.coverage
     recent = site.shared(RecentCommits)
     numbers: dict[Note, int] = {}
@@ -93,4 +97,4 @@ def data_files(site: Site) -> Iterator[Download]:
     folders = [
         [visible(path), site.links.folder(path), recent.by_folder[path], rows] for path, rows in files.items()
     ]
-    yield data_file(site, "map", "tree", {"levels": list(Level), "notes": notes, "folders": folders})
+    return {"levels": list(Level), "notes": notes, "folders": folders}

@@ -60,7 +60,7 @@ def data_files(site: Site) -> Iterator[Download]:
         numbers[group] = number
         name = name_of_group(group, above.folder) if above else site.repository
         scenes.append([_shown(group.key or "."), _shown(name), numbers[above] if above else -1])
-        yield data_file(site, "graph", f"scenes/{number}", _drawing(site, scene))
+        yield data_file(site, "graph", f"scenes/{number}", partial(_drawing, site, scene))
     nodes = [
         [
             _shown(name_of_node(node)),
@@ -69,7 +69,7 @@ def data_files(site: Site) -> Iterator[Download]:
         ]
         for node, trail in sorted(groups.trails.items())
     ]
-    yield data_file(site, "graph", "scenes/index", {"scenes": scenes, "nodes": nodes})
+    yield data_file(site, "graph", "scenes/index", lambda: {"scenes": scenes, "nodes": nodes})
 
 
 def _groups(site: Site) -> GraphGroups:

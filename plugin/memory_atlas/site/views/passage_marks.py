@@ -1,12 +1,12 @@
 """The mark of each passage on a note's page, with its evidence, and how much of the memory bears which."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from markupsafe import Markup
 
-from memory_atlas.atlas.marks import MarkedPassage
+from memory_atlas.atlas.marks import MarkedPassage, mark_passages
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.notes.collector import is_personal
 from memory_atlas.notes.records import Note
@@ -21,12 +21,13 @@ from memory_atlas.site.site import Site
 
 _MOST_QUOTED_LINES = 15
 _MOST_EXPLAINED = 500
+_MOST_KEPT_PARSED = 2500
 
 
 def passage_marks(site: Site, note: Note) -> Markup:
     """A key to the marks, and the evidence that `passages.js` opens beside each passage."""
-    marked = site.atlas.marks(note)
-    if not _is_read(note, marked):
+    marked = _marked(site, note)
+    if not marked:
         return Markup()
     anchors = passage_anchors(note)
     return site.render(
@@ -40,17 +41,24 @@ def passage_marks(site: Site, note: Note) -> Markup:
 
 def marks_in_all(site: Site) -> dict[Mark, int]:
     """How many passages bear each mark, in the notes that speak of today's code."""
-    atlas = site.atlas
-    # An entry's passages are counted in its file's.
-    files = (
-        note for note in real_notes(atlas) if note.entry is None or note.file_id not in atlas.project.notes
-    )
-    return _tally(each for note in files if _is_read(note, atlas.marks(note)) for each in atlas.marks(note))
+    return _tally(_all_marked(site))
 
 
-def _is_read(note: Note, marked: list[MarkedPassage]) -> bool:
-    """Whether there is anything to hold against the code. History is not, unless a reader chose to."""
-    return bool(marked) and (not why_unchecked(note) or any(each.judged for each in marked))
+def _all_marked(site: Site) -> Iterator[MarkedPassage]:
+    notes = site.project.notes
+    for note in real_notes(site.atlas):
+        if note.entry is None or note.file_id not in notes:  # An entry's passages are counted in its file's.
+            yield from _marked(site, note)
+        if len(notes) > _MOST_KEPT_PARSED:
+            site.atlas.passages(note)  # The JSON report wants these, and would parse the note again.
+            site.release(note)
+
+
+def _marked(site: Site, note: Note) -> list[MarkedPassage]:
+    """The passages that are held against the code. History is not, unless a reader chose to."""
+    # Not `atlas.marks`, which keeps every passage for good.
+    marked = mark_passages(site.project, site.project.resolve_alias(note), site.atlas.evidence_in)
+    return marked if not why_unchecked(note) or any(each.judged for each in marked) else []
 
 
 def _tally(marked: Iterable[MarkedPassage]) -> dict[Mark, int]:
