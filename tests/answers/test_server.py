@@ -197,4 +197,6 @@ def test_without_the_extra_the_error_says_how_to_install_it(repo, monkeypatch, c
     monkeypatch.delitem(sys.modules, "memory_atlas.server", raising=False)
     monkeypatch.setitem(sys.modules, "mcp.server.mcpserver", None)
     assert cli.main(["mcp", "--repo", str(repo.root)]) == 2
-    assert "pip install '.[mcp]'" in capsys.readouterr().err
+    message = capsys.readouterr().err
+    assert "pip install '.[mcp]'" in message
+    assert "mkdocs-memory-atlas[mcp] @ URL" in message

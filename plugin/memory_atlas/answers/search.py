@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memory_atlas.answers.corrections import corrections_in
 from memory_atlas.answers.exact import names_in, sections_holding
+from memory_atlas.answers.extras import how_to_install
 from memory_atlas.answers.filters import chosen_notes
 from memory_atlas.answers.records import Hit, SearchResult
 from memory_atlas.answers.sections import NoteSection, sections_of
@@ -145,8 +146,8 @@ class SearchIndex:
             from memory_atlas.answers.meaning.index import MeaningIndex
         except ImportError as error:
             raise AtlasError(
-                f"Search by meaning needs the `meaning` extra ({error}). Run `pip install '.[meaning]'` in a "
-                "checkout of Memory Atlas. Search by words works without it."
+                f"Search by meaning needs the `meaning` extra ({error}). {how_to_install('meaning')} "
+                "Search by words works without it."
             ) from None
         return MeaningIndex(self._sections, str(checkout_of(self._atlas.project.snapshot)))
 

@@ -5,6 +5,7 @@ import sys
 from importlib.util import find_spec
 
 from memory_atlas.agents.hooks import HOOKS
+from memory_atlas.answers.extras import how_to_install
 from memory_atlas.atlas.reading import read_project
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.edits.init.files import FORGES, plan_additions, plan_portal
@@ -93,7 +94,7 @@ def run(options: argparse.Namespace) -> int:
     ):
         notice(advice)
     if registrations and not find_spec("mcp"):
-        notice("The server needs the `mcp` extra. In a checkout of Memory Atlas, run `pip install '.[mcp]'`.")
+        notice(f"The server needs the `mcp` extra. {how_to_install('mcp')}")
     if not edits:
         notice("Nothing to add.")
     return 0

@@ -2,6 +2,7 @@
 
 import argparse
 
+from memory_atlas.answers.extras import how_to_install
 from memory_atlas.api import Repository
 from memory_atlas.core.errors import AtlasError
 
@@ -16,8 +17,7 @@ def run(options: argparse.Namespace) -> int:
         from memory_atlas.server import make_server
     except ImportError as error:  # Version 1 of the SDK lacks what is imported, and so fails here too.
         raise AtlasError(
-            f"The server needs version 2 of the MCP SDK ({error}). "
-            "In a checkout of Memory Atlas, run `pip install '.[mcp]'`."
+            f"The server needs the `mcp` extra, with version 2 of the MCP SDK ({error}). {how_to_install('mcp')}"
         ) from None
     make_server(repository, write=options.write).run("stdio")
     return 0
