@@ -192,3 +192,10 @@ def test_what_is_read_from_any_table_stands_where_it_is_said_to(junk):
     text = f"{junk}\n# @ar-onboarding\n# sourceDigest: x{junk}\n# @ar-onboarding-end\n"
     cell = read_block(text.encode()).fields["sourceDigest"]
     assert text[cell.start : cell.end] == cell.text
+
+
+@pytest.mark.parametrize("globs", [["[" * 2001], ["**/a" * 100] * 20], ids=["one", "together"])
+def test_path_rules_past_a_limit_are_refused(globs):
+    text = json.dumps({"pathRules": [{"exclude": {"paths": globs}}]})
+    with pytest.raises(ConfigError, match="pass the limit"):
+        read_settings({JSON_FILE: text}.get, "shop")

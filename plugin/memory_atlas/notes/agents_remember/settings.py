@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 from memory_atlas.core.errors import ConfigError
+from memory_atlas.core.globs import MAX_LENGTH
 from memory_atlas.repo.paths import extension_of, is_within
 from memory_atlas.text.frontmatter import read_front_matter
 
@@ -20,6 +21,7 @@ MARKDOWN_FILE = "system/settings.md"
 
 _HYBRID = "hybrid"
 _MAX_GLOBSTARS = 6
+_MAX_EXPANDED_LENGTH = 500_000
 _SECTIONS = {"onboarding", "storage", "pathRules", "crossRepo"}
 _BARE_GLOB = re.compile(r"^( *- +)(\*[^\s']*) *$", re.MULTILINE)
 
@@ -82,11 +84,12 @@ def read_settings(read: Callable[[str], str | None], code_name: str) -> Settings
     top = _from_markdown(read(MARKDOWN_FILE) or "") if text is None else _from_json(text)
     onboarding = top | _as_dict(top.get("onboarding"))
     storage = _as_dict(onboarding.get("storage"))
-    rules = filter(None, _as_list(onboarding.get("pathRules")))
+    rules = [_as_dict(rule) for rule in _as_list(onboarding.get("pathRules")) if rule]
+    _require_within_limits(rules)
     return Settings(
         mode=_as_str(storage.get("mode") or storage.get("layout")) or MIRRORED[0],
         default=_as_str(storage.get("default")),
-        rules=tuple(_rule(_as_dict(rule), code_name) for rule in rules),
+        rules=tuple(_rule(rule, code_name) for rule in rules),
         neighbours=tuple(_as_list(_as_dict(top.get("crossRepo")).get("allow"))),
     )
 
@@ -118,6 +121,17 @@ def _from_markdown(text: str) -> dict[str, Any]:
                 )
             found = block.fields
     return found
+
+
+def _require_within_limits(rules: list[dict[str, Any]]) -> None:
+    tables = (_as_dict(rule.get(key)) for rule in rules for key in ("include", "exclude"))
+    globs = [_as_str(glob) for table in tables for glob in _as_list(table.get("paths"))]
+    expanded = sum(len(glob) << min(glob.count("**/"), _MAX_GLOBSTARS) for glob in globs)
+    if expanded > _MAX_EXPANDED_LENGTH or any(len(glob) > MAX_LENGTH for glob in globs):
+        raise ConfigError(
+            f"The memory root's `pathRules` pass the limit of {MAX_LENGTH:,} characters in a glob, "
+            f"or {_MAX_EXPANDED_LENGTH:,} in all once `**/` is expanded. Shorten them."
+        )
 
 
 def _rule(rule: dict[str, Any], code_name: str) -> PathRule:
