@@ -60,3 +60,20 @@ def test_a_comment_on_a_whole_rule_goes_below_its_front_matter(repo):
     rule = f"---\nglobs: src/old.py\n---\n{comment('ignore orphaned-note')}\nKeep it small.\n"
     assert unused(repo, "# Shop", {".cursor/rules/old.mdc": rule}) == []
     assert repo.findings("orphaned-note") == []
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        f"{comment('ignore dead-reference: old -> new')}\nSee `src/old.py`.",
+        f"{comment('ignore dead-reference')}\n{comment('ignore worth-a-review')}\n- a\n- `src/old.py`",
+        f"{comment('ignore dead-reference')}\n\n<!-- prettier-ignore -->\n\nSee `src/old.py`.",
+        f"> {comment('ignore dead-reference')}\n> See `src/old.py`.",
+    ],
+    ids=["angle bracket in the reason", "stacked", "above another tool's", "in a quotation"],
+)
+def test_a_comment_covers_the_next_passage_and_no_more(repo, passage):
+    note = f"# Shop\n\n{passage}\n\nAlso `src/older.py`."
+    repo.commit({"AGENTS.md": note, "src/old.py": "old", "src/older.py": "older", "src/kept.py": "kept"})
+    repo.commit({"src/old.py": None, "src/older.py": None})
+    assert [found.subject for found in repo.findings("unused-ignore", "dead-reference")] == ["src/older.py"]

@@ -16,14 +16,15 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.findings import RuleFinding, Unchecked, suggest
 from memory_atlas.notes.records import Note
 from memory_atlas.text.frontmatter import read_front_matter
-from memory_atlas.text.markdown import Document
+from memory_atlas.text.markdown import Block, Document
 
 _MAX_COMMENTS = 1000
 _MAX_BLOCKS = 2000  # In the list or table that one comment covers.
 _OUR_NAME = re.compile(r"memory[-_ ]?atlas", re.IGNORECASE)
 _COMMENT = re.compile(
-    r"<!--\s{0,9}(?:memory-atlas:\s{0,9}ignore\b(?P<rules>[\w\s,-]{0,300}?)(?::[^>]{0,300})?"
-    rf"|(?i:{_OUR_NAME.pattern})[\s:-]{{1,9}}(?P<verb>[A-Za-z]{{1,20}}+)[^>]{{0,600}}?)-->"
+    r"<!--\s{0,9}(?:memory-atlas:\s{0,9}ignore\b(?P<rules>[\w\s,-]{0,300}?)(?::.{0,300}?)?"
+    rf"|(?i:{_OUR_NAME.pattern})[\s:-]{{1,9}}(?P<verb>[A-Za-z]{{1,20}}+).{{0,600}}?)-->",
+    re.DOTALL,
 )
 _VERBS = ("ignore", "disable")
 _RULE_NAME = re.compile(r"[\w-]+")
@@ -176,7 +177,10 @@ def _covered_lines(note: Note, start: int, end: int) -> range:
     first = last = note.position(start)[0]
     before = document.text[document.text.rfind("\n", 0, start) + 1 : start]
     line_end = document.text.find("\n", end)
-    if not before.strip() and not document.text[end : line_end if line_end >= 0 else None].strip():
+    if (
+        not before.replace(">", "").strip()
+        and not document.text[end : line_end if line_end >= 0 else None].strip()
+    ):
         last = note.position(_end_of_next_block(note, end))[0]
         # A finding about a whole note stands at its first line, above any front matter.
         if not document.text[document.front_matter.end : start].strip():
@@ -184,17 +188,24 @@ def _covered_lines(note: Note, start: int, end: int) -> range:
     return range(first, last + 1)
 
 
+def _is_comment(note: Note, block: Block) -> bool:
+    text = note.document.text[block.start : block.end].strip() if block.kind == "html" else ""
+    return text.startswith("<!--") and text.endswith("-->")
+
+
 def _end_of_next_block(note: Note, offset: int) -> int:
-    """The end of the paragraph, heading, code block, list or table that follows an offset."""
+    """The end of the paragraph, heading, code block, list or table that follows an offset and any comments."""
     at = bisect_left(note.document.blocks, offset, key=lambda block: block.start)
     # A comment that follows a paragraph's first line lies inside that paragraph.
     nearby = note.document.blocks[max(0, at - 1) : at + _MAX_BLOCKS]
     blocks = (b for b in nearby if b.end > offset + 1 and (b.kind != "html" or b.start >= offset))
-    if (first := next(blocks, None)) is None:
-        return offset
-    end = first.end
-    for block in blocks if first.kind in ("item", "header") else ():
-        if block.parent is None and block.kind != ("item" if first.kind == "item" else "row"):
+    end, kind = offset, None
+    for block in blocks:
+        end, kind = block.end, block.kind
+        if not _is_comment(note, block):
+            break
+    for block in blocks if kind in ("item", "header") else ():
+        if block.parent is None and block.kind != ("item" if kind == "item" else "row"):
             break
         end = max(end, block.end)
     return offset + max(0, len(note.document.text[offset:end].rstrip()) - 1)
