@@ -45,3 +45,10 @@ def test_each_agents_settings_are_read(repo):
 def test_a_script_that_was_never_committed(repo, command, is_reported):
     repo.commit({".claude/settings.json": hook(command), ".gitignore": "local/\n", ".mcp.json": "{"})
     assert len(repo.findings("dead-hook")) == is_reported
+
+
+def test_settings_in_an_excluded_folder_are_not_checked(repo):
+    repo.commit({"examples/shop/.claude/settings.json": hook("./tools/a.sh")})
+    assert len(repo.findings("dead-hook")) == 1
+    repo.write({"memory-atlas.toml": 'exclude = ["examples"]'})
+    assert repo.findings("dead-hook") == []

@@ -1,5 +1,7 @@
 import pytest
 
+from remember import NOTES, file_note
+
 CODE = "def total(items):\n    return sum(items)\n"
 
 
@@ -91,3 +93,30 @@ def test_a_mirror_is_still_one_when_its_sources_are_gone(repo, mirror):
     repo.commit(sources | {f"{mirror}{path}.md": "# Note\n" for path in sources})
     repo.commit(dict.fromkeys(sources))
     assert [finding.subject for finding in repo.findings("orphaned-note")] == sorted(sources)
+
+
+def test_a_note_whose_folder_moved_twice_is_sent_to_where_the_code_is_now(repo):
+    repo.commit({"cart/AGENTS.md": "Round.", "cart/total.py": CODE})
+    for old, new in (("cart", "basket"), ("basket", "orders")):
+        repo.move(f"{old}/total.py", f"{new}/total.py")
+        repo.commit()
+    (finding,) = repo.findings("orphaned-note")
+    assert (finding.remedy, finding.evidence["moved_to"]) == ("Move the note to `orders/`.", "orders")
+
+
+def test_a_move_is_not_called_the_deletion_that_came_later(repo):
+    hook = '{"hooks": {"Stop": [{"command": "./src/a.py"}]}}'
+    catalog = "# Entities\n\n## Cart\n\nIn `src/a.py`.\n"
+    first = repo.commit(
+        {"src/a.py": CODE, "src/k.py": "k = 1\n", "entities.md": catalog, ".claude/settings.json": hook}
+    )
+    citing = file_note("src/k.py", first, "It sums. cit:([`total`], src/a.py:1-2)")
+    repo.commit({f"{NOTES}/src/a.py.md": file_note("src/a.py", first), f"{NOTES}/src/k.py.md": citing})
+    repo.move("src/a.py", "src/b.py")
+    repo.commit()
+    deletion = repo.commit({"src/b.py": None})
+    findings = repo.findings("orphaned-note", "stale-citation", "dead-hook")
+    assert len(findings) == 4
+    for finding in findings:
+        assert "moved to `src/b.py`" in finding.message
+        assert f"was deleted in {deletion[:10]}" in finding.message

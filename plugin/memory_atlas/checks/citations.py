@@ -46,7 +46,7 @@ def check(project: Project) -> Iterator[RuleFinding]:
     def findings_in(note: Note) -> list[RuleFinding]:
         found: dict[str, RuleFinding] = {}
         for citation in read_citations(note.document):
-            paths = [_cited_path(project, memory, note, excerpt) for excerpt in citation.excerpts]
+            paths = [_cited_path(memory, note, excerpt) for excerpt in citation.excerpts]
             for finding in _faults(project, note, citation, paths, lines_of):
                 found.setdefault(finding.subject, finding)
         return list(found.values())
@@ -55,7 +55,7 @@ def check(project: Project) -> Iterator[RuleFinding]:
         yield from findings
 
 
-def _cited_path(project: Project, memory: MemoryRoot, note: Note, excerpt: CitedLines) -> str | None:
+def _cited_path(memory: MemoryRoot, note: Note, excerpt: CitedLines) -> str | None:
     """The file of this repository that is cited, or None where it is something else."""
     if excerpt.path is None:
         return note.scope.files[0] if note.kind is Kind.FILE_NOTE and note.scope.files else None
@@ -104,12 +104,11 @@ def _holds(text: str, anchor: str) -> bool:
 
 def _lost_file(project: Project, note: Note, excerpt: CitedLines, path: str) -> Iterator[RuleFinding]:
     snapshot, removal = project.snapshot, project.history.removal(path)
-    # With no lines and no past, the cell may be prose or a path in short.
+    # With no lines and no history, the cell may be prose or a shortened path.
     is_claim = removal or (excerpt.lines and not snapshot.paths.ending_in(path))
     if excerpt.path and is_claim and not snapshot.is_ignored(path) and not snapshot.is_in_submodule(path):
         moved = project.moves.destination(path)
-        fate = f"moved to `{moved}`" if moved else "was deleted"
-        message = f"It cites `{path}`, which {f'{fate} in {removal.label}' if removal else 'does not exist'}."
+        message = f"It cites `{path}`, which {project.moves.fate(path)}."
         remedy = f"Cite `{moved}`." if moved else "Cite where that code is now, or drop the claim."
         finding = _finding(note, excerpt.path, path, message, remedy)
         yield replace(finding, evidence=removal_evidence(path, removal, moved), dead_path=path)

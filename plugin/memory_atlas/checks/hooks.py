@@ -63,6 +63,8 @@ class _Entry(NamedTuple):
 
 def check(project: Project) -> Iterator[RuleFinding]:
     for path, home in _settings_files(project.snapshot):
+        if path in project.config.exclude:
+            continue
         text = project.snapshot.text(path) or ""
         settings = (codex_settings if path.endswith(".toml") else json_settings)(text) or {}
         found = {}
@@ -140,9 +142,9 @@ def _finding(
     if not removal and (noun != "hook" or "/" not in paths[0]):
         return None  # A server is often built or installed first.
     moved = project.moves.destination(was) if was else None
-    fate = "is not in the repository"
-    if removal:
-        fate = f"was {f'moved to `{moved}`' if moved else 'removed'} in {removal.label}"
+    fate = f"was removed in {removal.label}" if removal else "is not in the repository"
+    if was and project.moves.last_place(was) != was:
+        fate = project.moves.fate(was)
     at = text.find(script)
     return DEAD_HOOK.at_path(
         path,

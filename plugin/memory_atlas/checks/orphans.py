@@ -39,6 +39,7 @@ def check(project: Project) -> Iterator[RuleFinding]:
 
 
 def orphan(project: Project, note: Note) -> RuleFinding | None:
+    """The finding for a note whose target, source or scope is gone."""
     if note.alias_of:
         return _dangling_pointer(project, note, note.alias_of)
     if note.kind is Kind.FILE_NOTE and note.scope.files:
@@ -86,8 +87,10 @@ def _lost_definition(project: Project, note: Note) -> RuleFinding | None:
     # An entity whose files moved is still there. Its dead references say where.
     if not dead or any(r.target for r in references) or any(fault.now for fault in dead):
         return None
-    removed = min((fault.removed for fault in dead if fault.removed), key=lambda commit: commit.age)
-    message = f"Every file that defined `{note.title}` is gone; the last {_fate(removed, None)}."
+    removals = {fault.was: fault.removed for fault in dead if fault.was and fault.removed}
+    last, removed = min(removals.items(), key=lambda item: item[1].age)
+    fate = _fate(removed, None) if project.moves.last_place(last) == last else project.moves.fate(last)
+    message = f"Every file that defined `{note.title}` is gone; the last {fate}."
     remedy = "Delete the entry, or name the files that define it now."
     about = tuple(fault.was for fault in dead if fault.was)
     return _finding(note, note.title, removed, None, message=message, remedy=remedy, about=about)
@@ -141,9 +144,13 @@ def _lost_folder(project: Project, note: Note, folder: str) -> RuleFinding | Non
     if (proof := _line_showing(project, note, emptied_under_note)) is None:
         return None
     line = project.moves.branches.line_to(emptied, proof)
-    removed = emptied(line)
-    moved = project.moves.along(line).folder_step(folder, removed) if removed else None
+    removed, moves = emptied(line), project.moves.along(line)
+    # The folder still holds the note, so `moves.fate` would not take it for gone.
+    moved = moves.folder_step(folder, removed) if removed else None
     message = f"The code in `{folder}/` {_fate(removed, moved)}."
+    if moved and moved not in project.snapshot.paths:
+        message += f" Then `{moved}` {moves.fate(moved)}."
+        moved = moves.destination(moved)
     remedy = (
         f"Move the note to `{moved}/`." if moved else "Delete the note, or move it to where the code is now."
     )

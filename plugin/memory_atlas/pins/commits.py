@@ -34,7 +34,7 @@ def judge_commits(
     for note, stamp in stamps.items():
         commit = commits.get(stamp.revision, "")
         if not working.exists(stamp.source):
-            verdicts[note] = _orphaned(stamp.source, history, moves)
+            verdicts[note] = _orphaned(stamp.source, moves)
         elif (commit, stamp.source) not in changes or _RELATIVE_TO_HEAD.fullmatch(stamp.revision):
             verdicts[note] = _unresolved(stamp, commit, history)
         else:
@@ -42,10 +42,8 @@ def judge_commits(
     return verdicts
 
 
-def _orphaned(source: str, history: History, moves: Moves) -> PinVerdict:
-    removal, moved_to = history.removal(source), moves.destination(source)
-    change = f"moved to `{moved_to}`" if moved_to else "was deleted"
-    reason = f"`{source}` {change} in {removal.label}." if removal else f"`{source}` does not exist."
+def _orphaned(source: str, moves: Moves) -> PinVerdict:
+    reason, moved_to = f"`{source}` {moves.fate(source)}.", moves.destination(source)
     remedy = (
         "Run `memory-atlas fix` to move the note." if moved_to else "Delete the note, or correct its path."
     )
