@@ -169,3 +169,11 @@ def test_a_deleted_path_in_an_accepted_record_is_only_a_hint(repo):
     )
     repo.commit({"src/a.py": None})
     assert brief(repo.findings()) == [("dead-reference", "hint", "adr/0007-a.md")]
+
+
+def test_a_readme_that_is_a_symlink_leads_to_a_log(repo):
+    repo.link("README.md", "packages/shop/README.md")
+    repo.commit({"packages/shop/README.md": "See `adr/`.\n", "adr/0001-poll.md": record("Poll")})
+    assert repo.findings("unlinked-decision-log") == []
+    repo.write({"packages/shop/README.md": "A shop.\n"})
+    assert len(repo.findings("unlinked-decision-log")) == 1

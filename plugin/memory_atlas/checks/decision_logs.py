@@ -1,7 +1,7 @@
 """Decision logs as a whole: their indexes, the links to them, and missing statuses."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
@@ -97,9 +97,8 @@ def check(project: Project) -> Iterator[RuleFinding]:
         yield from _lingering(project, log, records)
         above = [path for folder in folders_above(log) for path in pages.get(folder, ()) if path != log]
         is_inner = not log or any(folder in catalog.logs for folder in folders_above(log))
-        if not is_inner and not _is_linked(
-            project, log, records, [read(path) for path in above if "readme" in path.lower()]
-        ):
+        readmes = (read(project.snapshot.follow(path) or path) for path in above if "readme" in path.lower())
+        if not is_inner and not _is_linked(project, log, records, readmes):
             yield UNLINKED_LOG.at_path(
                 log,
                 subject=log,
@@ -235,7 +234,7 @@ def _lingering(project: Project, log: str, records: Sequence[Note]) -> Iterator[
         )
 
 
-def _is_linked(project: Project, log: str, records: Sequence[Note], readmes: Sequence[Document]) -> bool:
+def _is_linked(project: Project, log: str, records: Sequence[Note], readmes: Iterable[Document]) -> bool:
     rules = [note for note in project.notes.values() if note.traits.layer is Layer.RULES]
     if any(
         citer.traits.layer is not Layer.HISTORY
