@@ -276,3 +276,11 @@ def test_a_source_that_the_commit_removes_orphans_its_note_though_it_stays_on_di
     repo.commit({"ar-memory/onboarding/a.py.md": file_note("a.py", commit)})
     repo.git("rm", "-q", "--cached", "a.py")
     assert "error [orphaned-note]" in repo.run("check", "--staged").stdout
+
+
+def test_an_entry_with_a_long_name_outside_ascii_can_be_pinned(repo):
+    name = "Корзина покупателя: товары, скидки и итоговая сумма заказа"
+    repo.commit({CART: "total = 1\n", "entities.md": f"# Entities\n\n## {name}\n\nIn `{CART}`.\n".encode()})
+    done = repo.run("verify", f"entities.md#{name}")
+    assert done.returncode == 0, done.stderr
+    assert repo.scan().project.pins[f"entities.md#{name}"].state == "current"

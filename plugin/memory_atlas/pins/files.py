@@ -18,7 +18,8 @@ from memory_atlas.pins.evidence import (
 )
 from memory_atlas.pins.fingerprints import fingerprint
 from memory_atlas.pins.working import OWN_FOLDER, PinnedFiles
-from memory_atlas.repo.git import OBJECT_ID
+from memory_atlas.repo.git import OBJECT_ID, to_git
+from memory_atlas.repo.paths import name_of
 from memory_atlas.repo.snapshot import Snapshot
 
 PINS_FOLDER = f"{OWN_FOLDER}/pins"
@@ -28,6 +29,7 @@ MAX_LISTED = 200
 
 _SUFFIX = ".json"
 _MAX_BYTES = 1024 * 1024
+_MAX_NAME_BYTES = 255
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,7 +60,12 @@ class Pin:
 def pin_path(path: str, entry: str | None = None) -> str:
     """The path of a note's pin file. Only this path links the two, so `git mv` can move a pin."""
     # An entry's name may have characters that a file name cannot.
-    return f"{PINS_FOLDER}/{note_id(path, entry and quote(entry, safe=' '))}{_SUFFIX}"
+    file = f"{PINS_FOLDER}/{note_id(path, entry and quote(entry, safe=' '))}{_SUFFIX}"
+    if entry and len(to_git(name_of(file))) > _MAX_NAME_BYTES:
+        # Quoting triples the bytes of a letter outside ASCII. `pin_files` reads either spelling.
+        shorter = "".join(char if char.isalnum() else quote(char, safe=" ") for char in entry)
+        return f"{PINS_FOLDER}/{note_id(path, shorter)}{_SUFFIX}"
+    return file
 
 
 def pin_files(snapshot: Snapshot) -> dict[str, tuple[str, str | None]]:
