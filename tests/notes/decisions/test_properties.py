@@ -92,3 +92,7 @@ def test_a_new_record_reads_back(words):
         "proposed",
         facts.day,
     )
+
+
+def test_a_month_in_turkish_capitals_is_no_date():
+    assert find_date("JUİN 2024") is None

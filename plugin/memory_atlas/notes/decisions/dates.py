@@ -56,6 +56,8 @@ def find_date(text: str) -> WrittenDate | None:
     if not match:
         return None
     parts = _PART.findall(match[0].lower())
+    if len(parts) < 2:  # `re.IGNORECASE` takes `İ` for `i` in a month's name, and `lower` does not.
+        return None
     year = next(part for part in parts if len(part) == 4 and part.isdigit())
     numbers = [int(part) for part in parts if len(part) <= 2]
     named = [_MONTHS[part] for part in parts if part in _MONTHS]
