@@ -103,3 +103,10 @@ def test_only_cocoapods_folder_is_vendored(repo):
     )
     project = repo.scan().project
     assert (list(project.notes), project.sources.ordered) == (["pkg/pods/AGENTS.md"], ["pkg/pods/a.go"])
+
+
+def test_entries_with_one_name_each_get_an_id(repo):
+    sections = "".join(f"## {name}\n\nIn `cart.py`.\n\n" for name in ("Cart", "Cart", "Cart (2)"))
+    repo.commit({"cart.py": "total = 1\n", "entities.md": f"# Entities\n\n{sections}"})
+    entries = [note.entry for note in repo.scan().project.notes.values()]
+    assert entries == [None, "Cart", "Cart (2)", "Cart (2) (2)"]

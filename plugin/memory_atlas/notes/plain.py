@@ -1,13 +1,13 @@
 """Overviews, entity catalogs and mirrored file notes that carry no metadata."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.agent_files import INSTRUCTION_NAMES
 from memory_atlas.notes.collector import NoteCollector
-from memory_atlas.notes.records import Note, Scope, note_id
+from memory_atlas.notes.records import Note, Scope, note_id, unique_entry
 from memory_atlas.repo.paths import extension_of, join, name_of, parent_of
 from memory_atlas.repo.roles import CODE_EXTENSIONS, is_code, is_in_manual
 from memory_atlas.text.markdown import Span
@@ -116,15 +116,14 @@ def _entities(collector: NoteCollector, catalog: Note) -> list[Note]:
     document = catalog.document
     headings = document.headings
     entities = []
-    seen: dict[str, int] = defaultdict(int)
+    taken: Counter[str] = Counter()
     for index, heading in enumerate(headings):
         end = headings[index + 1].start if index + 1 < len(headings) else len(document.text)
         is_title = index == 0 and heading.level == 1 and len(headings) > 1 and headings[1].level > 1
         spans = document.spans_between(heading.start, end)
         if is_title or not heading.text or not any(_names_path(collector, catalog, span) for span in spans):
             continue
-        seen[heading.text] += 1
-        name = heading.text if seen[heading.text] == 1 else f"{heading.text} ({seen[heading.text]})"
+        name = unique_entry(heading.text, taken)
         entry = replace(catalog, id=note_id(catalog.path, name), entry=name, start=heading.start, end=end)
         entities.append(replace(entry, kind=Kind.ENTITY, title=heading.text))
     return entities

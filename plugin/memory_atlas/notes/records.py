@@ -1,5 +1,6 @@
 """A note, whatever format it was read from."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from memory_atlas.core.vocabulary import Kind, Severity
@@ -14,6 +15,16 @@ def note_id(path: str, entry: str | None = None, *, external: bool = False) -> s
     """`path`, `path#Name` for an entry within a file, or `memory:path` in external memory."""
     quoted = path.replace("%", "%25").replace("#", "%23")
     return (EXTERNAL_PREFIX if external else "") + quoted + ("" if entry is None else f"#{entry}")
+
+
+def unique_entry(name: str, taken: Counter[str]) -> str:
+    """`Name`, or `Name (2)` and so on where the file's earlier entries, counted in `taken`, have that name."""
+    entry = name
+    while entry in taken:
+        taken[name] += 1
+        entry = f"{name} ({taken[name]})"
+    taken[entry] = 1
+    return entry
 
 
 @dataclass(frozen=True, slots=True)

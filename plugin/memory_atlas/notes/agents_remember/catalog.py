@@ -8,6 +8,7 @@ from memory_atlas.core.vocabulary import State
 from memory_atlas.notes.agents_remember.header import source_path
 from memory_atlas.notes.agents_remember.stamps import RESTAMP, EntityStamp, FlawedStamp, Stamp
 from memory_atlas.notes.agents_remember.tables import Cell, TableRow, Title, columns, outline
+from memory_atlas.notes.records import unique_entry
 
 ALGORITHM = "git-blob-set-v1"
 _INVENTORY = "Entity Inventory"
@@ -69,7 +70,7 @@ def read_entities(text: str) -> list[Entity]:
     """One entity for each row, and for each heading with no row. A catalog with no inventory has none."""
     listed, table = _read_parts(text)
     entities = []
-    seen: Counter[str] = Counter()
+    taken: Counter[str] = Counter()
     indexes = columns(table) if table else {}
     for row in table[1:] if listed else ():
         cells = row.cells
@@ -80,16 +81,12 @@ def read_entities(text: str) -> list[Entity]:
         title = _name(name.text)
         if row.is_rule or not title:
             continue
-        seen[title] += 1
         unlisted = Entity(name=title, entry=title, start=row.start - 1, end=row.end, is_listed=False)
-        entities.append(
-            replace(
-                listed.get(title, unlisted),
-                entry=title if seen[title] == 1 else f"{title} ({seen[title]})",
-                row=EntityStamp(evidence=_paths(evidence.text), fingerprint=fingerprint, algorithm=algorithm),
-            )
-        )
-    return entities + [entity for title, entity in listed.items() if title not in seen]
+        stamp = EntityStamp(evidence=_paths(evidence.text), fingerprint=fingerprint, algorithm=algorithm)
+        entities.append(replace(listed.get(title, unlisted), entry=unique_entry(title, taken), row=stamp))
+    with_row = {entity.name for entity in entities}
+    without_row = (entity for entity in listed.values() if entity.name not in with_row)
+    return entities + [replace(entity, entry=unique_entry(entity.name, taken)) for entity in without_row]
 
 
 def _read_parts(text: str) -> tuple[dict[str, Entity], list[TableRow]]:

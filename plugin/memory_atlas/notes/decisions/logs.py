@@ -13,7 +13,7 @@ from memory_atlas.notes.decisions.finder import Finder
 from memory_atlas.notes.decisions.mentions import find_mentions
 from memory_atlas.notes.decisions.reader import Reading
 from memory_atlas.notes.decisions.records import Decision, Relation, Status, Verb
-from memory_atlas.notes.records import Note, note_id
+from memory_atlas.notes.records import Note, note_id, unique_entry
 from memory_atlas.repo.roles import is_markdown
 
 _OVERRIDDEN_BY_A_SUCCESSOR = (None, Status.ACCEPTED, Status.PROPOSED)
@@ -59,13 +59,11 @@ def _note(collector: NoteCollector, path: str, log: str, reading: Reading) -> No
 def _entry_notes(
     collector: NoteCollector, path: str, entries: list[Reading]
 ) -> Iterator[tuple[Note, Reading]]:
-    seen: Counter[str] = Counter()
+    taken: Counter[str] = Counter()
     for reading in entries:
         layout = reading.layout
         note = _note(collector, path, path, reading)
-        name = reading.name.label if reading.name.prefix else note.title[:80]
-        seen[name] += 1
-        entry = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        entry = unique_entry(reading.name.label if reading.name.prefix else note.title[:80], taken)
         decision = replace(decision_of(note), anchor=layout.title.slug if layout.title else "")
         note = replace(note, id=note_id(path, entry), entry=entry, start=layout.start, end=layout.end)
         yield replace(note, decision=decision), reading
