@@ -57,7 +57,9 @@ def _judge_until_stale(code: Codebase) -> dict[str, list[Claim]]:
     for kind in KINDS:
         is_needed = kind in _JUDGED_IN_EVERY_NOTE
         if wanted := [
-            notes for notes in files if is_needed or any(_is_open(n, code.claims[n.id]) for n in notes)
+            notes
+            for notes in files
+            if is_needed or any(_may_become_stale(n, code.claims[n.id]) for n in notes)
         ]:
             judge_kind(kind(code), wanted)
     return code.claims_in_order()
@@ -77,7 +79,7 @@ class _HistoryUpTo(History):
         return PathIndex(path for path in absent if log.changes_to(path, start, stop))
 
 
-def _is_open(note: Note, claims: Sequence[Claim]) -> bool:
+def _may_become_stale(note: Note, claims: Sequence[Claim]) -> bool:
     """Whether a further claim could make a note stale."""
     if why_unchecked(note) or max_severity(note) is Severity.HINT:
         return False

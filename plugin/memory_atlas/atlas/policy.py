@@ -22,7 +22,9 @@ def run_checks(project: Project, *, obeys_comments: bool = True) -> Atlas:
     evidence, findings, silenced = [], [], 0
     problem, config = project.history.history_problem, project.config
     unchecked = [
-        Unchecked(rule.name, problem, True) for rule in RULES.values() if problem and rule.needs_history
+        Unchecked(rule.name, problem, lacks_history=True)
+        for rule in RULES.values()
+        if problem and rule.needs_history
     ]
     comments = IgnoreComments(project)
     # `faults` is a generator, so it starts only when every rule has run.

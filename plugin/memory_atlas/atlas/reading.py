@@ -66,7 +66,7 @@ def read_project(
 
 
 def _prepare_checks(history: History, notes: Mapping[str, Note]) -> None:
-    """Do now what the rules will need, and what does not depend on the claims."""
+    """Fill the caches that the rules will need and that depend on no claim, while workers judge the claims."""
     with ThreadPoolExecutor(max_workers=1) as pool:
         pool.submit(lambda: history.recent_work)  # Mostly git's work.
         importlib.import_module("networkx")

@@ -25,6 +25,7 @@ class Atlas:
     """Sorted by path and line."""
     states: NoteStates
     silenced: int
+    """How many findings the ignore comments removed."""
     unchecked: Sequence[Unchecked]
 
     @property
@@ -35,8 +36,8 @@ class Atlas:
 
     @cached_property
     def coverage(self) -> Coverage:
-        void = {note.id for note in self.project.notes.values() if self.state(note) in _COVER_NOTHING}
-        return Coverage(self.project, void)
+        excluded = {note.id for note in self.project.notes.values() if self.state(note) in _COVER_NOTHING}
+        return Coverage(self.project, excluded)
 
     def findings_in(self, note: Note) -> Sequence[RuleFinding]:
         return self._by_note.get(note.id, ())

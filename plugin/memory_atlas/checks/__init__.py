@@ -1,1 +1,1 @@
-"""One module for each family of rules: graph in, findings out."""
+"""One module for each family of rules: project in, findings out."""

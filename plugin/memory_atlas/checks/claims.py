@@ -57,12 +57,12 @@ def _severity(note: Note, claim: Claim, fault: Fault, dead: Container[str | None
         return Severity.WARNING.at_most(max_severity(note))
     return (
         Severity.HINT
-        if _rests_on_unread_words(note, claim, fault)
+        if _may_have_missed_a_cue(note, claim, fault)
         else fault.severity.at_most(max_severity(note))
     )
 
 
-def _rests_on_unread_words(note: Note, claim: Claim, fault: Fault) -> bool:
+def _may_have_missed_a_cue(note: Note, claim: Claim, fault: Fault) -> bool:
     """Whether only the lack of a cue speaks against a claim, in a language whose cues cannot be read."""
     if fault.removed or fault.was or claim.kind in (Versions.name, Lists.name):
         return False

@@ -54,6 +54,7 @@ def check(project: Project) -> Iterator[RuleFinding]:
 
     @cache
     def stances(real: str) -> list[tuple[tuple[bool, str], tuple[bool, str], Directive]]:
+        """Each always-or-never rule of a file: its stance as (is for, act), the opposite stance, and itself."""
         matches = ((_STANCE.fullmatch(rule.text), rule) for rule in files.directives(real))
         found = [
             (not match[1], _FILLER.sub("", _REASON.split(match[2])[0]), rule)

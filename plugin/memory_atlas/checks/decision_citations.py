@@ -95,27 +95,27 @@ def _in_page(
 ) -> Iterator[RuleFinding]:
     outline = outline_of(document, "note.md")
     cited = [
-        (mention, found.only)
+        (mention, record)
         for mention in find_mentions(outline, 0, len(outline.text))
-        if (found := catalog.look_up(mention, path)).only and not found.is_broken
+        if not (found := catalog.look_up(mention, path)).is_broken and (record := found.only)
     ]
     starts = [mention.start for mention, _ in cited]
-    everything = {record for _, record in cited}
+    all_cited = {record for _, record in cited}
     reported: set[Note] = set()
     for mention, record in cited:
-        if record is None or record not in retired or record in reported:
+        if record not in retired or record in reported:
             continue
         log = catalog.logs[decision_of(record).log]
         start, end = _passage(document, mention)
         beside = {other for _, other in cited[bisect_right(starts, start - 1) : bisect_right(starts, end)]}
         successors = {*project.graph.successors(record), *last_successors(project, record)}
-        is_listed = (
+        is_in_a_full_list = (
             len(log) >= _LONG_LIST
-            and successors <= everything
-            and 2 * len(everything.intersection(log)) > len(log)
+            and successors <= all_cited
+            and 2 * len(all_cited.intersection(log)) > len(log)
         )
         if (
-            is_listed
+            is_in_a_full_list
             or successors & beside
             or _is_cited_as_retired(project, record, outline, document, mention, (start, end))
         ):
@@ -128,10 +128,8 @@ def _in_page(
 
 def _passage(document: Document, mention: DecisionMention) -> tuple[int, int]:
     """The range of the paragraph, item or row around a mention, up to `_REACH` on each side."""
-    at = bisect_right(document.blocks, mention.start, key=lambda block: block.start) - 1
-    block = document.blocks[at] if at >= 0 else None
-    start, end = (block.start, max(block.end, mention.end)) if block else (0, document.front_matter.end)
-    return max(start, mention.start - _REACH), min(end, mention.end + _REACH)
+    block = document.block_at(mention.start)
+    return max(block.start, mention.start - _REACH), min(max(block.end, mention.end), mention.end + _REACH)
 
 
 def _is_cited_as_retired(
@@ -168,8 +166,10 @@ def _finding(
     )
     offset = document.text.find(mention.written, mention.start, mention.end)
     line, column = (note or document).position(max(offset, mention.start))
-    is_story = _PAST_TENSE.search(document.text, *_passage(document, mention))
-    is_past = note is not None and note.kind is Kind.LINKED and (is_story or _HISTORICAL_PATH.search(path))
+    is_in_past_tense = _PAST_TENSE.search(document.text, *_passage(document, mention))
+    is_past = (
+        note is not None and note.kind is Kind.LINKED and (is_in_past_tense or _HISTORICAL_PATH.search(path))
+    )
     is_undecided = bool(in_force) and all(decision_of(found).status is Status.PROPOSED for found in in_force)
     return RETIRED_DECISION.at_path(
         path,

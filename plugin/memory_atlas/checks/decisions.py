@@ -13,7 +13,7 @@ from memory_atlas.graph.project import Project
 from memory_atlas.notes.decisions.catalog import decision_of, record_name
 from memory_atlas.notes.decisions.finder import home_of
 from memory_atlas.notes.decisions.patterns import lazy
-from memory_atlas.notes.decisions.records import Relation, Status, Verb
+from memory_atlas.notes.decisions.records import IN_FORCE, Relation, Status, Verb
 from memory_atlas.notes.findings import Details, Rule, RuleFinding, suggest
 from memory_atlas.notes.records import Note
 from memory_atlas.repo.paths import parent_of, relative_to
@@ -50,8 +50,9 @@ SUPERSESSION_CYCLE = Rule(
 )
 RULES = (CONFLICTING_STATUS, MISSING_DECISION, MISSING_SUCCESSOR, DUPLICATE_NUMBER, SUPERSESSION_CYCLE)
 
-_IN_FORCE = (Status.ACCEPTED, Status.PROPOSED, None)
-_SEQUEL = lazy(r"amendment|addendum|appendix|annex|supplement|\.[a-z]{2}(?:[-_][a-z]{2})?$", re.IGNORECASE)
+_ADDENDUM_OR_TRANSLATION = lazy(
+    r"amendment|addendum|appendix|annex|supplement|\.[a-z]{2}(?:[-_][a-z]{2})?$", re.IGNORECASE
+)
 
 
 def check(project: Project) -> Iterator[RuleFinding]:
@@ -96,7 +97,7 @@ def _two_statuses(note: Note) -> RuleFinding | None:
 
 def _not_marked_superseded(project: Project, note: Note) -> RuleFinding | None:
     decision = decision_of(note)
-    successors = project.graph.successors(note) if decision.status in _IN_FORCE else []
+    successors = project.graph.successors(note) if decision.status in IN_FORCE else []
     if not successors:
         return None
     successor = min(successors, key=lambda other: decision_of(other).status is not Status.ACCEPTED)
@@ -185,7 +186,9 @@ def _duplicates(project: Project, records: Sequence[Note]) -> Iterator[RuleFindi
     for note in records:
         decision = decision_of(note)
         is_entry = note.entry is not None
-        if decision.label and not _SEQUEL.search(note.title if is_entry else record_name(note.path).slug):
+        if decision.label and not _ADDENDUM_OR_TRANSLATION.search(
+            note.title if is_entry else record_name(note.path).slug
+        ):
             place = note.path if is_entry else home_of(note.path)
             sharing[place, decision.prefix, decision.number, decision.suffix].append(note)
 

@@ -84,8 +84,8 @@ def check(project: Project) -> Iterator[RuleFinding]:
     for note in project.notes.values():
         if note.traits.layer is Layer.RULES:
             yield from _task_state(note)
-            fences = (block for block in note.document.blocks if block.kind in ("fence", "paragraph"))
-            yield from filter(None, (_pasted(note, block) for block in fences))
+            blocks = (block for block in note.document.blocks if block.kind in ("fence", "paragraph"))
+            yield from filter(None, (_pasted(note, block) for block in blocks))
             yield from _bulleted_listings(note)
         elif (
             note.kind is Kind.TASK
@@ -181,10 +181,9 @@ def _finished_or_abandoned(project: Project, note: Note) -> RuleFinding | None:
         # Finished files in `docs/tasks/` are often kept as a record.
         return finding if is_handoff(note.path) else replace(finding, severity=Severity.HINT)
     changed = project.history.last_change(note.path)
-    days = (
-        (project.history.now - changed.time) // DAY if changed and not project.history.history_problem else 0
-    )
-    if changed is None or days <= ABANDONED_AFTER_DAYS or note.problem or note.alias_of:
+    if changed is None or project.history.history_problem or note.problem or note.alias_of:
+        return None
+    if (days := (project.history.now - changed.time) // DAY) <= ABANDONED_AFTER_DAYS:
         return None
     return ABANDONED_HANDOFF.in_note(
         note,

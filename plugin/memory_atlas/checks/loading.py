@@ -12,7 +12,7 @@ from memory_atlas.agents.records import Cause, Cut, Skip
 from memory_atlas.agents.survey import Survey
 from memory_atlas.agents.trace import Agent, LoadStep
 from memory_atlas.checks.root_instructions import missing_root_instructions
-from memory_atlas.checks.symlinks import BROKEN_SYMLINK, broken_symlinks, flattened_target
+from memory_atlas.checks.symlinks import BROKEN_SYMLINK, SYMLINK_REMEDY, broken_symlinks, flattened_target
 from memory_atlas.core.vocabulary import Category, Kind, Severity, counted
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.agent_files import INSTRUCTION_FOLDERS, INSTRUCTION_NAMES, place_of
@@ -151,7 +151,7 @@ def _hidden_by_loops(project: Project, survey: Survey) -> Iterator[RuleFinding]:
                 subject=link,
                 message=f"This symlink loops, so {survey.agent.title} loads no instructions at all when started "
                 f"in `{parent_of(link) or '.'}` or below, not even `{paths[0]}`.",
-                remedy="Correct the symlink, whose target counts from its own folder, or delete it.",
+                remedy=SYMLINK_REMEDY,
                 evidence={"agent": survey.agent.name, "hidden_by": link, "hidden": paths},
             )
 
@@ -183,7 +183,7 @@ def _hidden_note(project: Project, agent: Agent, note: Note, skip: Skip) -> Rule
     else:
         remedy = f"Add `{pointer}` with the one line `@AGENTS.md`."
     # An agent that is told of the file may well open it.
-    is_named = hider is not None and _names(project, project.resolve_alias(hider), note, skip)
+    is_named = hider is not None and _tells_of_note(project, project.resolve_alias(hider), note, skip)
     # In a folder with no code, it may be a file that the project ships to its users.
     has_no_code = "/" in note.path and not project.sources.under(parent_of(note.path))
     # A team may keep one complete file for each agent.
@@ -204,7 +204,7 @@ def _hidden_note(project: Project, agent: Agent, note: Note, skip: Skip) -> Rule
     )
 
 
-def _names(project: Project, hider: Note, note: Note, skip: Skip) -> bool:
+def _tells_of_note(project: Project, hider: Note, note: Note, skip: Skip) -> bool:
     """Whether the hiding file names the note, or tells agents to read each folder's `AGENTS.md`."""
     if parent_of(skip.by or "") == parent_of(note.path):
         return "AGENTS.md" in hider.text

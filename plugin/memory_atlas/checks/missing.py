@@ -20,7 +20,8 @@ MISSING_NOTE = Rule(
 )
 RULES = (MISSING_NOTE,)
 
-_SHARE_OF_A_WHOLE = 0.5
+_MOST_OF_THE_CODE = 0.5
+_COVERED_ENOUGH = 0.5
 _LEAST_FILES = 20
 _LEAST_COMMITS = 10
 _LEAST_SHARE_OF_COMMITS = 0.05
@@ -116,7 +117,11 @@ def _busy_packages(project: Project) -> Iterator[RuleFinding]:
     for folder in busy:
         inside = project.sources.under(folder)
         holds_packages = any(other != folder and is_within(other, folder) for other in busy)
-        if covered_share(coverage.tally(inside)) >= 0.5 or holds_packages or has_own_note(project, folder):
+        if (
+            covered_share(coverage.tally(inside)) >= _COVERED_ENOUGH
+            or holds_packages
+            or has_own_note(project, folder)
+        ):
             continue
         yield MISSING_NOTE.at_path(
             folder,
@@ -147,5 +152,5 @@ def _is_package(project: Project, folder: str, product_files: int) -> bool:
     files = len(project.sources.under(folder))
     has_manifest = any(f"{folder}/{name}" in project.snapshot.paths.files for name in MANIFESTS)
     # In a repository with one package, the root's note is enough for `src`.
-    is_whole = not has_manifest and files > _SHARE_OF_A_WHOLE * product_files
-    return files >= _LEAST_FILES and (has_manifest or "/" not in folder) and not is_whole
+    is_the_project = not has_manifest and files > _MOST_OF_THE_CODE * product_files
+    return files >= _LEAST_FILES and (has_manifest or "/" not in folder) and not is_the_project

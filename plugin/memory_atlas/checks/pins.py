@@ -37,12 +37,12 @@ _MAX_EVIDENCE = 20
 
 
 def check(project: Project) -> Iterator[RuleFinding | Unchecked]:
-    cut_off = 0
+    lacking_history = 0
     for key, verdict in project.pins.items():
         note = project.notes[key]
         if verdict.needs_history:
-            cut_off += 1
-        elif verdict.state is State.STALE and not _is_told_by_references(project, note, verdict):
+            lacking_history += 1
+        elif verdict.state is State.STALE and not _is_reported_as_dead_references(project, note, verdict):
             yield _drifted(project, note, verdict)
         elif verdict.state is State.ORPHANED:
             yield _orphaned(project, note, verdict)
@@ -50,14 +50,15 @@ def check(project: Project) -> Iterator[RuleFinding | Unchecked]:
         elif verdict.state in (State.UNVERIFIED, State.UNSUPPORTED) and not verdict.is_shared:
             rule = UNVERIFIED_NOTE if verdict.state is State.UNVERIFIED else UNSUPPORTED_NOTE
             yield _finding(rule, project, note, verdict)
-    if cut_off:
-        reason = f"This clone lacks the history to check {counted(cut_off, 'pin')}. {project.history.history_problem}"
+    if lacking_history:
+        pins = counted(lacking_history, "pin")
+        reason = f"This clone lacks the history to check {pins}. {project.history.history_problem}"
         yield Unchecked(DRIFTED_NOTE.name, reason, lacks_history=True)
     yield from _unstamped_orphans(project)
-    yield from _lost_notes(project)
+    yield from _pins_without_a_note(project)
 
 
-def _is_told_by_references(project: Project, note: Note, verdict: PinVerdict) -> bool:
+def _is_reported_as_dead_references(project: Project, note: Note, verdict: PinVerdict) -> bool:
     """Whether all that changed under a pin file is reported already, as the note's dead references."""
     faults = (reference.fault for reference in project.references.get(note.id, ()))
     dead = {fault.was for fault in faults if fault and fault.removed}
@@ -119,7 +120,7 @@ def _unstamped_orphans(project: Project) -> Iterator[RuleFinding]:
             yield finding
 
 
-def _lost_notes(project: Project) -> Iterator[RuleFinding]:
+def _pins_without_a_note(project: Project) -> Iterator[RuleFinding]:
     for file, (path, entry) in pin_files(project.snapshot).items():
         key = note_id(path, entry)
         if key in project.notes or path in project.config.exclude:

@@ -129,9 +129,8 @@ def _is_ordinary(text: str, run: re.Match[str]) -> bool:
         return True
     if before == "\U0001f3f4" and _REGION_OF_A_FLAG.fullmatch(run[0]):
         return True
-    if (
-        run[0] == "\u200b" and not before.isascii() and not after.isascii()
-    ):  # Thai and Khmer separate words so.
+    # Thai and Khmer separate words with a zero-width space.
+    if run[0] == "\u200b" and not before.isascii() and not after.isascii():
         return True
     line = (
         text[max(0, start - _REACH) : start].rpartition("\n")[2] + text[end : end + _REACH].partition("\n")[0]

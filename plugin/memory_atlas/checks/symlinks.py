@@ -18,6 +18,8 @@ BROKEN_SYMLINK = Rule(
     summary="A symlink where agents look leads nowhere, or was committed as a plain file.",
 )
 
+SYMLINK_REMEDY = "Correct the symlink, whose target counts from its own folder, or delete it."
+
 _MAX_TARGET = 300
 
 
@@ -63,7 +65,7 @@ def _is_agents_place(path: str) -> bool:
     place = place_of(path) or place_of(f"{path}/")
     if place is None:
         return name_of(path) in TOOL_FOLDERS and not foreign_role(parent_of(path))
-    # What lies deeper in a skill is the skill's own affair.
+    # Within a skill, agents look only for its `SKILL.md`.
     depth = path[len(place.home) :].strip("/").count("/") - place.row.path.count("/")
     is_inner = place.row.role is Role.SKILL_FOLDER and depth > 1 and name_of(path) != "SKILL.md"
     return not is_inner and not foreign_role(place.home)
@@ -80,7 +82,7 @@ def _dangling(project: Project, path: str) -> RuleFinding | None:
         path,
         subject=path,
         message=problem + (f" `{target}` was removed in {removed.label}." if removed else ""),
-        remedy="Correct the symlink, whose target counts from its own folder, or delete it.",
+        remedy=SYMLINK_REMEDY,
         evidence={"cause": "dangling", "target": target} | ({"commit": removed.id} if removed else {}),
         about=(target,),
     )

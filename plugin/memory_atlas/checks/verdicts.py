@@ -43,7 +43,7 @@ def check(project: Project) -> Iterator[RuleFinding]:
             yield _finding(REFUTED_CLAIM, item, "Correct the passage, or delete it.")
         elif item.mark is Mark.REDUNDANT:
             yield _finding(REDUNDANT_CLAIM, item, "Delete the passage, which agents read for nothing.")
-        elif item.mark is Mark.LAPSED and not _is_told_by_claims(project, item):
+        elif item.mark is Mark.LAPSED and not _is_reported_as_dead_claims(project, item):
             remedy = "Read the diff with `memory-atlas audit`, then correct the passage or verify it again."
             yield _finding(DRIFTED_CLAIM, item, remedy)
     for file, error in store.unreadable.items():
@@ -87,7 +87,7 @@ def describe(item: JudgedPassage) -> str:
     return f"{said}{comment}. Since then, {item.changed[0].change}{more}."
 
 
-def _is_told_by_claims(project: Project, item: JudgedPassage) -> bool:
+def _is_reported_as_dead_claims(project: Project, item: JudgedPassage) -> bool:
     """Whether all that changed is reported already, as dead claims in the same passage."""
     block = item.passage.block
     claims = (

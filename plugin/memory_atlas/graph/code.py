@@ -54,8 +54,8 @@ class CodeGraph:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._search = code_search(snapshot)
-        self._targets = Modules(snapshot)
-        self._kept = ContentCache("parses", str(checkout_of(snapshot)))
+        self._modules = Modules(snapshot)
+        self._cache = ContentCache("parses", str(checkout_of(snapshot)))
         self._imports: dict[str, list[Dependency]] = {}
         self.unread: set[str] = set()
         """The code files that a question led to, whose imports could not be followed."""
@@ -64,7 +64,7 @@ class CodeGraph:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._kept.__exit__()
+        self._cache.__exit__()
 
     def imports_of(self, path: str) -> list[Dependency]:
         """The repository's own files and packages that a file imports, each once."""
@@ -73,12 +73,12 @@ class CodeGraph:
         return self._imports[path]
 
     def _follow(self, path: str) -> list[Dependency]:
-        rows = self._read(path, "", partial(imports_from, path)) if self._targets.can_follow(path) else None
+        rows = self._read(path, "", partial(imports_from, path)) if self._modules.can_follow(path) else None
         if rows is None and extension_of(path) in CODE_EXTENSIONS:
             self.unread.add(path)
         found: dict[str, Dependency] = {}
         for module, names, line in rows or ():
-            for target in self._targets.of(path, Import(module, tuple(names), line)):
+            for target in self._modules.of(path, Import(module, tuple(names), line)):
                 first = found.get(target.path, Dependency(path, line, target))
                 merged = tuple(dict.fromkeys((*first.target.names, *target.names)))
                 found[target.path] = first._replace(target=first.target._replace(names=merged))
@@ -91,10 +91,9 @@ class CodeGraph:
         places = {path, parent_of(path)} if is_go else {path}
         families = {family_at(file) for file in (paths.under(path) if path in paths.folders else [path])}
         candidates: set[str] = set()
-        for family in {
-            family or "javascript" for family in families
-        }:  # JavaScript imports files of any type.
-            words, folder = self._targets.clues(path, family)
+        # JavaScript imports files of any type.
+        for family in {family or "javascript" for family in families}:
+            words, folder = self._modules.clues(path, family)
             files = chain(
                 [] if folder is None else paths.under(folder), *self._search.files_holding(words).values()
             )
@@ -118,9 +117,8 @@ class CodeGraph:
         declared = [Declared(file, *row) for file, (rows, _) in read.items() for row in rows]
         if word != name and not declared:
             return [], []
-        top = [
-            each for each in declared if "." not in each.qualified_name
-        ]  # A member's owner takes types to tell.
+        # Without types, a use of a member cannot be tied to its class.
+        top = [each for each in declared if "." not in each.qualified_name]
         return declared, [
             Use(file, lines, by_name=not any(self._reaches(file, lines, each) for each in top))
             for file, (_, lines) in read.items()
@@ -139,7 +137,7 @@ class CodeGraph:
 
     def _read(self, path: str, question: str, answer: Callable[[SourceFile], Any]) -> Any:
         content = self._snapshot.entries[path].blob or digest_of(self._search.read(path))
-        return self._kept.get(
+        return self._cache.get(
             f"{content}{extension_of(path)} {question}", lambda: answer(self._search.source(path))
         )
 

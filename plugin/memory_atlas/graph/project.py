@@ -77,8 +77,8 @@ class Project:
         snapshot, config = self.snapshot, self.config
         if config.sources:
             files = [path for path in snapshot.entries if path in config.sources]
-        elif (ruled := self.memory.sources(snapshot) if self.memory else None) is not None:
-            files = ruled
+        elif (by_path_rules := self.memory.sources(snapshot) if self.memory else None) is not None:
+            files = by_path_rules
         else:
             files = list(filter(is_code, snapshot.entries.keys() - generated_or_vendored(snapshot)))
         kept = set(files) - snapshot.untracked - snapshot.symlinks - snapshot.submodules

@@ -68,13 +68,13 @@ def passages_at_risk(
         for edge, claim in file.claims(symbols):
             old_note = before.notes[edge.source.key]
             note, old = notes_now.get(old_note.id), passage_at(passages(old_note), claim.start)
-            if note is None or old is None or not _speaks_of_today(after, note):
+            if note is None or old is None or not _can_be_at_risk(after, note):
                 continue
-            twins = by_id(note).get(old.id, [])
+            same_words = by_id(note).get(old.id, [])
             rank = by_id(old_note)[old.id].index(old)
-            if rank >= len(twins):
+            if rank >= len(same_words):
                 continue
-            start = _same_place(claim, old, twins[rank])
+            start = _same_place(claim, old, same_words[rank])
             now = claims_now(note).get((claim.kind, start))
             is_reported = now and (now.fault or now.verdict is Verdict.DEAD)
             if not is_reported and (change := file.change(claim, now, old)):
@@ -84,7 +84,7 @@ def passages_at_risk(
                     note=note, line=line, text=text, subject=claim.written, file=file.path, change=change
                 )
                 # Each line of a quotation is a claim, but one look settles them all.
-                place = twins[rank].lines.start if claim.kind == Snippets.name else line
+                place = same_words[rank].lines.start if claim.kind == Snippets.name else line
                 risks.setdefault((note.display_path, place, change), risk)
     return sorted(risks.values(), key=lambda risk: (risk.note.display_path, risk.line, risk.change))
 
@@ -145,9 +145,9 @@ class _EditedFile:
         change = found and self._compare(
             f"`{name}` in ", [_lines(was), _lines(found)], claim, passage, function
         )
-        return change if change and (is_named_file or self._alone_declares(name)) else None
+        return change if change and (is_named_file or self._is_only_declarer(name)) else None
 
-    def _alone_declares(self, name: str) -> bool:
+    def _is_only_declarer(self, name: str) -> bool:
         return Present(self._before.snapshot, {name}).declarers(name) == [self._old_path]
 
     def _target_change(self, claim: Claim, passage: Passage) -> str | None:
@@ -181,7 +181,7 @@ class _EditedFile:
         """Naming a file is no claim on its content, unless it is run, or lines or values of it are given."""
         if claim.form is Form.TREE or is_markdown(self.path):
             return None
-        (old, new), terms = self._wholes, _terms(claim, passage)
+        (old, new), terms = self._whole_files, _terms(claim, passage)
         is_script = extension_of(self.path) in _SHELL_SCRIPTS or self._texts[0].startswith("#!")
         if is_script or _INTERPRETER.search(_words_before(passage.note, claim)):
             how = difference(old, new, terms)
@@ -221,12 +221,12 @@ class _EditedFile:
         return [parse(self.path, text) for text in self._texts]
 
     @cached_property
-    def _wholes(self) -> list[StrippedCode]:
+    def _whole_files(self) -> list[StrippedCode]:
         return list(map(StrippedCode.of, self._sources))
 
 
-def _speaks_of_today(project: Project, note: Note) -> bool:
-    """Not a record of its time, nor a note that was verified against the changed code."""
+def _can_be_at_risk(project: Project, note: Note) -> bool:
+    """False for a note about the past, and for one that was verified against the changed code."""
     pin = project.pins.get(note.id)
     is_past = why_unchecked(note) or max_severity(note) is Severity.HINT
     return not is_past and not (pin and pin.state is State.CURRENT)

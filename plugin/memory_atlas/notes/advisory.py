@@ -26,7 +26,7 @@ _PLAIN_NAMES = [row.path for row in AGENT_PATHS if row.role is Role.RULE_FILE an
 
 
 def add_advisory_notes(collector: NoteCollector) -> None:
-    """Add them. This comes last, so that a file that another format reads keeps its kind and its errors."""
+    """Add the advisory notes. Call it last, so that a file that another format reads keeps its kind and errors."""
     snapshot, known = collector.snapshot, set(collector.notes)
     if collector.config.linked:
         add_skill_pages(collector)

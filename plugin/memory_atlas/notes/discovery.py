@@ -15,6 +15,7 @@ from memory_atlas.notes.skills import add_skills, mark_third_party
 from memory_atlas.notes.tasks import add_tasks_and_history
 from memory_atlas.repo.roles import is_markdown
 
+# A file that `[notes]` gives one of these kinds needs no reader of its own.
 _READ_AS_THEY_ARE = (
     *(Kind.SYSTEM, Kind.LINKED, Kind.HISTORY, Kind.TASK, Kind.ENTITY),
     *(Kind.COMMAND, Kind.SUBAGENT, Kind.SPEC),

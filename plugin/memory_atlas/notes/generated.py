@@ -49,7 +49,7 @@ class GeneratedNotes:
     def sources(self, note: Note) -> list[str]:
         """The files that a note is generated from, as far as they are known."""
         if (file := (note.path, note.document)) not in self._sources:  # The entries of a file share them.
-            is_output = not (note.external or is_source(note.path))
+            is_output = not (note.external or _is_generator_input(note.path))
             found = (self._named_sources(note) or self._shared_sources(note)) if is_output else []
             self._sources[file] = found
         return self._sources[file]
@@ -57,7 +57,7 @@ class GeneratedNotes:
     def source_line(self, note: Note, line: int) -> SourceLine | None:
         """The line of a source that reads the same as one of the note."""
         sources = self.sources(note)
-        text = "".join(_split(note.document.text)[line - 1 : line]) if sources else ""
+        text = "".join(_stripped_lines(note.document.text)[line - 1 : line]) if sources else ""
         found = (SourceLine(path, at) for path in sources if (at := self._lines_of(path).get(text)))
         return next(found, None)
 
@@ -85,27 +85,27 @@ class GeneratedNotes:
     @cached_property
     def _in_generator_folders(self) -> list[str]:
         paths = (note.path for note in self._notes.values() if not note.external)
-        return list(islice(filter(is_source, paths), _MAX_SOURCES))
+        return list(islice(filter(_is_generator_input, paths), _MAX_SOURCES))
 
     def _lines_of(self, path: str) -> dict[str, int]:
         if path not in self._lines:
             note = self._notes.get(note_id(path))
             document = note.document if note else read_document(self._snapshot, path)[0]
             lines = self._lines[path] = {}
-            for number, line in enumerate(_split(document.text), 1):
+            for number, line in enumerate(_stripped_lines(document.text), 1):
                 if len(line) >= _LEAST_LINE:
                     lines.setdefault(line, number)
         return self._lines[path]
 
 
-def is_source(path: str) -> bool:
+def _is_generator_input(path: str) -> bool:
     """Whether a file lies in a generator's folder."""
     place = place_of(path)
     return place is not None and place.row.is_source
 
 
 @lru_cache(maxsize=4)  # A note's findings come one after another.
-def _split(text: str) -> list[str]:
+def _stripped_lines(text: str) -> list[str]:
     return [line.strip() for line in text.split("\n")]
 
 

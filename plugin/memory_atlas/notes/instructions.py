@@ -20,11 +20,10 @@ _NAMES = INSTRUCTION_NAMES - {row.path for row in AGENT_PATHS if row.is_advisory
 def home_of(path: str) -> str:
     """The folder that an instruction file applies to. For `.claude/CLAUDE.md`, that is the one above."""
     folder, name = parent_of(path), name_of(path)
+    if name.startswith("copilot"):
+        return parent_of(folder) if name_of(folder) == ".github" else folder
     # A `.github/AGENTS.md` is about the workflows beside it.
-    is_tools_own = name_of(folder) in TOOL_FOLDERS and (name_of(folder) == ".github") == name.startswith(
-        "copilot"
-    )
-    return parent_of(folder) if is_tools_own else folder
+    return parent_of(folder) if name_of(folder) in TOOL_FOLDERS and name_of(folder) != ".github" else folder
 
 
 def add_instructions(collector: NoteCollector) -> None:

@@ -7,12 +7,11 @@ from dataclasses import replace
 from memory_atlas.core.vocabulary import Kind
 from memory_atlas.notes.agent_files import INSTRUCTION_NAMES
 from memory_atlas.notes.collector import NoteCollector
-from memory_atlas.notes.records import Note, Scope, note_id, unique_entry
+from memory_atlas.notes.records import IN_MANUAL, Note, Scope, note_id, unique_entry
 from memory_atlas.repo.paths import extension_of, join, name_of, parent_of
 from memory_atlas.repo.roles import CODE_EXTENSIONS, is_code, is_in_manual
 from memory_atlas.text.markdown import Span
 
-_IN_MANUAL = "It is a page of a manual."
 _LIKE_A_PATH = re.compile(r"[^\s:]*/[^\s:]*(?:\.\w{1,8}|/)(?:[#:]\S*)?")
 _LEAST_MIRRORED = 2
 
@@ -25,17 +24,17 @@ def add_file_notes(collector: NoteCollector) -> None:
         if path.endswith(".md") and extension_of(path[:-3]) in CODE_EXTENSIONS and collector.is_free(path)
     ]
     claimed = set(collector.claimed(Kind.FILE_NOTE))
-    splits = {path: _split(collector, path) for path in sorted({*candidates, *claimed})}
-    matches = Counter(mirror for mirror in splits.values() if mirror is not None)
+    mirror_of = {path: _mirror_by_source(collector, path) for path in sorted({*candidates, *claimed})}
+    matches = Counter(mirror for mirror in mirror_of.values() if mirror is not None)
     # One `node.js.md` that happens to match a file is a page, not a mirror.
     mirrors = {
         mirror
         for mirror, count in matches.items()
         if count >= _LEAST_MIRRORED or _is_named_like_a_mirror(mirror)
     }
-    mirrors |= {mirror for path in claimed if (mirror := splits[path]) is not None}
+    mirrors |= {mirror for path in claimed if (mirror := mirror_of[path]) is not None}
     collector.mirrors = sorted(mirrors, key=lambda mirror: (-len(mirror), mirror))
-    for path, mirror in splits.items():
+    for path, mirror in mirror_of.items():
         if mirror not in mirrors:
             mirror = _mirror_of_orphan(collector, path, is_claimed=path in claimed)
         if mirror is not None and collector.admits(path, Kind.FILE_NOTE):
@@ -47,10 +46,7 @@ def add_overviews(collector: NoteCollector) -> None:
     """Add each `overview.md` that describes a folder of code."""
     for path in _named(collector, "overview.md", Kind.OVERVIEW):
         folder = parent_of(path)
-        mirror = next(
-            (mirror for mirror in collector.mirrors if mirror and path.startswith(mirror + "/")), None
-        )
-        if mirror is not None:
+        if mirror := _mirror_holding(collector, path):
             folder = folder[len(mirror) + 1 :]
         elif collector.config.claimed_kind(path) is None and (doubt := _why_not_an_overview(collector, path)):
             collector.put_aside(path, doubt)
@@ -63,7 +59,7 @@ def add_entities(collector: NoteCollector) -> None:
     for path in _named(collector, "entities.md", Kind.ENTITY_CATALOG):
         is_mirrored = parent_of(path) in collector.mirrors
         if collector.config.claimed_kind(path) is None and is_in_manual(path) and not is_mirrored:
-            collector.put_aside(path, _IN_MANUAL)
+            collector.put_aside(path, IN_MANUAL)
             continue
         catalog = collector.read(path, Kind.ENTITY_CATALOG)
         for note in (catalog, *_entities(collector, catalog)):
@@ -78,7 +74,7 @@ def _named(collector: NoteCollector, name: str, kind: Kind) -> list[str]:
 def _why_not_an_overview(collector: NoteCollector, path: str) -> str | None:
     """Why an `overview.md` does not describe the code of its folder."""
     if is_in_manual(path):
-        return _IN_MANUAL
+        return IN_MANUAL
     inside = collector.snapshot.paths.under(parent_of(path))
     # One that is all alone may have outlived its code, which history will tell.
     if len(inside) > 1 and parent_of(path) and not any(map(is_code, inside)):
@@ -87,7 +83,7 @@ def _why_not_an_overview(collector: NoteCollector, path: str) -> str | None:
     return None
 
 
-def _split(collector: NoteCollector, path: str) -> str | None:
+def _mirror_by_source(collector: NoteCollector, path: str) -> str | None:
     """The shortest leading folder after which the rest of a note's path is a source file, or once was."""
     segments = path.removesuffix(".md").split("/")
     splits = [("/".join(segments[:at]), "/".join(segments[at:])) for at in range(len(segments))]
@@ -101,10 +97,15 @@ def _is_named_like_a_mirror(mirror: str) -> bool:
     return not mirror or name_of(mirror).lstrip(".") in ("onboarding", "memory", "notes", "file-notes")
 
 
+def _mirror_holding(collector: NoteCollector, path: str) -> str | None:
+    """The innermost mirror that holds a file, other than the repository itself."""
+    return next((mirror for mirror in collector.mirrors if mirror and path.startswith(mirror + "/")), None)
+
+
 def _mirror_of_orphan(collector: NoteCollector, path: str, *, is_claimed: bool) -> str | None:
-    for mirror in collector.mirrors:
-        if mirror and path.startswith(mirror + "/"):
-            return mirror
+    """The mirror of a note whose source does not show it, going by the note's own folder."""
+    if mirror := _mirror_holding(collector, path):
+        return mirror
     top = path.partition("/")[0]
     if "/" in path and _is_named_like_a_mirror(top) and (is_claimed or "/" in path[len(top) + 1 :]):
         return top

@@ -9,6 +9,8 @@ from memory_atlas.notes.kinds import TRAITS, Traits
 from memory_atlas.text.markdown import Document
 
 EXTERNAL_PREFIX = "memory:"
+IN_MANUAL = "It is a page of a manual."
+"""A reason to set a file aside."""
 
 
 def note_id(path: str, entry: str | None = None, *, external: bool = False) -> str:

@@ -9,16 +9,10 @@ from memory_atlas.notes.agents_remember.stamps import RESTAMP
 from memory_atlas.notes.records import Note, note_id
 from memory_atlas.pins.declarations import with_declarations
 from memory_atlas.pins.evidence import FormatError, NewerFormatError
-from memory_atlas.pins.files import (
-    Pin,
-    covered_files,
-    note_files,
-    pin_files,
-    read_pin,
-)
+from memory_atlas.pins.files import Pin, covered_files, note_files, pin_files, read_pin
 from memory_atlas.pins.fingerprints import fingerprint
 from memory_atlas.pins.locator import EvidenceLocator
-from memory_atlas.pins.records import PinVerdict, listed
+from memory_atlas.pins.records import ORPHANED_PIN_REMEDY, PinVerdict, listed
 from memory_atlas.pins.renames import renames_among, what_happened, what_is_uncommitted
 from memory_atlas.pins.trees import changes_since, resolve_commits
 from memory_atlas.pins.working import PinnedFiles
@@ -53,8 +47,9 @@ def _judge(pin: Pin, note: Note, note_paths: set[str], working: PinnedFiles, mov
         reason = f"All that it covered is gone: nothing matches {listed(pin.covers)}."
         if moved := renames_among(pin.files, moves):
             reason += f" {what_happened(moved, moved)}."
-        remedy = "Delete the note, or run `memory-atlas verify` on it with another `--covers`."
-        return PinVerdict(state=State.ORPHANED, reason=reason, remedy=remedy, pinned_to=pinned_to)
+        return PinVerdict(
+            state=State.ORPHANED, reason=reason, remedy=ORPHANED_PIN_REMEDY, pinned_to=pinned_to
+        )
 
     def is_pinned(path: str) -> bool:
         if path in covered or path in pin.files:

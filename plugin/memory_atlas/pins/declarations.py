@@ -8,7 +8,7 @@ from memory_atlas.notes.agents_remember.stamps import RESTAMP
 from memory_atlas.pins.evidence import CodeEvidence
 from memory_atlas.pins.evidence_diffs import evidence_diff
 from memory_atlas.pins.locator import EvidenceLocator
-from memory_atlas.pins.records import FileDiff, PinVerdict
+from memory_atlas.pins.records import ORPHANED_PIN_REMEDY, FileDiff, PinVerdict
 
 
 def with_declarations(
@@ -31,8 +31,9 @@ def with_declarations(
         more = f", and {counted(len(changed) - 1, 'more declaration')} changed"
         reasons.append(f"Since it was verified, {changed[0][1].change}{more if changed[1:] else ''}.")
     if not any(path in locator.snapshot.entries for path in pinned_to):
-        remedy = "Delete the note, or run `memory-atlas verify` on it with another `--covers`."
-        return PinVerdict(state=State.ORPHANED, reason=" ".join(reasons), remedy=remedy, pinned_to=pinned_to)
+        return PinVerdict(
+            state=State.ORPHANED, reason=" ".join(reasons), remedy=ORPHANED_PIN_REMEDY, pinned_to=pinned_to
+        )
     before = dict(verdict.before)
     diffs: dict[str, FileDiff] = {}
     for cited, now in changed:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import islice
 
 from memory_atlas.notes.collector import is_personal
-from memory_atlas.pins.drift import FileDiff, diff_of_lines, masked_lines
+from memory_atlas.pins.drift import diff_of_lines, masked_lines
 from memory_atlas.pins.evidence import AbsenceEvidence, CodeEvidence, FolderEvidence, Lines
 from memory_atlas.pins.locator import EvidenceLocator, LocatedEvidence, index_of
+from memory_atlas.pins.records import FileDiff
 from memory_atlas.repo.source import MAX_SOURCE_LENGTH
 from memory_atlas.text.secrets import mask
 

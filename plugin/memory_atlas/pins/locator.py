@@ -65,7 +65,7 @@ class EvidenceLocator:
 
     def listing(self, folder: str) -> tuple[str, ...]:
         """The tracked names in a folder. Those of folders end in a slash."""
-        files = filter(self._counts, self.snapshot.paths.under(folder))
+        files = filter(self._is_tracked_code, self.snapshot.paths.under(folder))
         inner = (path[len(folder) :].lstrip("/").partition("/") for path in files)
         return tuple(sorted({name + slash for name, slash, _ in inner}))
 
@@ -95,9 +95,9 @@ class EvidenceLocator:
             found.update(
                 path for path in paths.covered(glob) if path == glob.base or path not in self._note_paths
             )
-        return set(filter(self._counts, found))
+        return set(filter(self._is_tracked_code, found))
 
-    def _counts(self, path: str) -> bool:
+    def _is_tracked_code(self, path: str) -> bool:
         return path not in self.snapshot.untracked and not is_within(path, OWN_FOLDER)
 
     def _locate(self, cited: Evidence) -> LocatedEvidence:

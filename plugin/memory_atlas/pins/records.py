@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from memory_atlas.core.vocabulary import State
 
+ORPHANED_PIN_REMEDY = "Delete the note, or run `memory-atlas verify` on it with another `--covers`."
+
 _MAX_NAMED = 3
 
 

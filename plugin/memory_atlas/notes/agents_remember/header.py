@@ -61,6 +61,7 @@ def read_header(text: str) -> Header:
 
 
 def _main_rows(text: str) -> dict[str, TableRow]:
+    """The known rows of the first section that has a `doc_type`, or else those of the opening section."""
     found: dict[str, TableRow] = {}
     opening: dict[str, TableRow] | None = None
     for part in outline(text):
@@ -76,8 +77,9 @@ def _main_rows(text: str) -> dict[str, TableRow]:
 
 def type_of(kind: Kind, source: str) -> str:
     """The `doc_type` for a note about a file or folder."""
-    types = [name for name, its_kind in KINDS.items() if its_kind is kind]
-    return types[-1 if source else 0]
+    if kind is Kind.OVERVIEW:
+        return "route-local-overview" if source else "repo-overview"
+    return next(name for name, its_kind in KINDS.items() if its_kind is kind)
 
 
 def source_path(written: str) -> str | None:

@@ -41,6 +41,7 @@ class InlineBlock:
 
 
 def is_inline(note: Note) -> bool:
+    """Whether a note lies in its own source file."""
     return not note.external and note.kind is Kind.FILE_NOTE and note.path in note.scope.files
 
 

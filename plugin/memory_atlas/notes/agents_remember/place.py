@@ -5,6 +5,7 @@ from pathlib import Path
 
 from memory_atlas.notes.records import EXTERNAL_PREFIX
 from memory_atlas.repo.git import on_disk
+from memory_atlas.repo.paths import inside
 from memory_atlas.repo.snapshot import Snapshot
 
 NOTES_FOLDER = "onboarding"
@@ -41,7 +42,7 @@ class MemoryFolder:
 
     def locate(self, path: str) -> str:
         """Convert a path relative to the memory root into one relative to its repository."""
-        return f"{self.folder}/{path}" if self.folder else path
+        return inside(self.folder, path)
 
     def name(self, located: str) -> str:
         """The display name of a path that `locate` returned."""

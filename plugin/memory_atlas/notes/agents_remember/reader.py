@@ -202,6 +202,7 @@ class MemoryReader:
 
 
 def has_type(header: Header) -> bool:
+    """Whether a header has a `doc_type` that Agents Remember accepts."""
     return header.is_plain(keys.TYPE) and header.value(keys.TYPE) in keys.KINDS
 
 

@@ -43,6 +43,7 @@ def open_external(directory: Path) -> MemoryFolder:
 
 
 def find_memory_folder(code: Snapshot, named: Path | None, configured: str | None) -> MemoryFolder | None:
+    """The memory root, if there is one. `named` comes from `--memory`, and `configured` from the configuration."""
     if named is not None:
         return _from_argument(code, named)
     if (task := task_at(code.git)) and task.memory:

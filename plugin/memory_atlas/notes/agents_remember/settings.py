@@ -137,7 +137,7 @@ def _require_within_limits(rules: list[dict[str, Any]]) -> None:
 def _rule(rule: dict[str, Any], code_name: str) -> PathRule:
     segments = _as_str(rule.get("path") or rule.get("repo")).replace("\\", "/").strip("/").split("/")
     return PathRule(
-        base="/".join(segments[segments[0] in (code_name, ".") :]),
+        base="/".join(segments[1:] if segments[0] in (code_name, ".") else segments),
         storage=_as_str(rule.get("storage")),
         include=_filter(_as_dict(rule.get("include")), default=["*"]),
         exclude=_filter(_as_dict(rule.get("exclude")), default=[]),

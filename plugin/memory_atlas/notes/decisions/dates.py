@@ -38,7 +38,7 @@ _PART = lazy(rf"{_YEAR}|\d\d?|(?<![^\W\d])(?:{_MONTH})")
 
 
 class WrittenDate(NamedTuple):
-    """A date in ISO form. The two readings differ for one such as `05/03/2024`, and None is impossible."""
+    """A date in ISO form. The two readings differ for one such as `05/03/2024`, and an impossible one is None."""
 
     day_first: str | None
     month_first: str | None
@@ -72,9 +72,11 @@ def find_date(text: str) -> WrittenDate | None:
 def resolve_dates(dates: Iterable[WrittenDate | None]) -> list[str | None]:
     """The ISO dates of one log. Its unambiguous dates decide whether day or month comes first in the rest."""
     dates = list(dates)
-    orders = {written.day_first is None for written in dates if written and not all(written)}
-    order = orders.pop() if len(orders) == 1 else None
-    return [written and (written.certain or (None if order is None else written[order])) for written in dates]
+    allows_day_first = all(written.day_first for written in dates if written)
+    allows_month_first = all(written.month_first for written in dates if written)
+    if allows_day_first == allows_month_first:
+        return [written and written.certain for written in dates]
+    return [written and (written.day_first if allows_day_first else written.month_first) for written in dates]
 
 
 def _iso(year: int, month: int, day: int | None = None) -> str | None:

@@ -18,7 +18,7 @@ from memory_atlas.notes.decisions.statuses import read_status
 from memory_atlas.text.markdown import Heading
 
 _OPENS_WITH_DATE = lazy(rf"\W{{0,3}}{DATE}", re.IGNORECASE)
-_BLANK = lazy(
+_TEMPLATE_HEADING = lazy(
     r"\b(?:N{3,}|X{3,}|YYYY)\b|^\W?(?i:example|exemplo|exemple)\W|(?i:^(?:\w+ )?(?:template|format)$)"
 )
 _ID_COLUMNS = ("id", "#", "no", "no.", "nr", "adr", "number")
@@ -61,7 +61,7 @@ def split_entries(outline: Outline) -> list[Reading]:
 def _under_headings(outline: Outline) -> list[Reading]:
     levels: dict[int, list[_HeadedSection]] = defaultdict(list)
     for section in _sections(outline):
-        if not _BLANK.search(section.heading.text) and not is_template(section.heading.text[:200]):
+        if not _TEMPLATE_HEADING.search(section.heading.text) and not is_template(section.heading.text[:200]):
             levels[section.heading.level].append(section)
     for is_entry in (_is_labelled, _is_dated):
         best = max(

@@ -24,7 +24,7 @@ _LOG_NAME = lazy(
 )
 _TESTS = lazy(r"(?:^|[/_.-])(?:tests?|e2e)_{0,2}(?:/|$)", re.IGNORECASE)
 _DESIGN = lazy(r"design|architecture", re.IGNORECASE)
-_WORK = lazy(
+_PLANS_OR_TASKS = lazy(
     r"(?:^|[/._-])(?:plans?|tasks?|todos?|issues|tickets|stories|sprints?|memory-bank)(?:/|$)", re.IGNORECASE
 )
 _ARCHIVE = lazy(
@@ -41,7 +41,7 @@ def declared_logs(snapshot: Snapshot) -> list[str]:
     """The folders that `.adr-dir` and `.log4brains.yml` name. They may be empty so far."""
     found = []
     for name in (".adr-dir", ".log4brains.yml"):
-        for path in (path for path in snapshot.entries if path.endswith(name) and name_of(path) == name):
+        for path in snapshot.paths.named(name):
             text = snapshot.text(path) or ""
             written = text.split("\n")[:1] if name == ".adr-dir" else _ADR_FOLDER.findall(text)
             if not _foreign(parent_of(path)):
@@ -82,7 +82,11 @@ class Finder:
         for path in self._candidates():
             folders[home_of(path)].append(path)
         found = {path for folder, paths in folders.items() for path in self._chosen(folder, paths)}
-        found |= {path for path in self.claimed if not self._is_aside(path) and self.collector.is_free(path)}
+        found |= {
+            path
+            for path in self.claimed
+            if not self._is_companion_page(path) and self.collector.is_free(path)
+        }
         return self._with_logs(sorted(filter(self.admits, found)))
 
     def single_files(self) -> list[str]:
@@ -97,6 +101,7 @@ class Finder:
         return sorted(named | self.claimed)
 
     def admits(self, path: str) -> bool:
+        """Like `NoteCollector.admits`, but it goes by the folder above the log, and refuses tests and examples."""
         root = self.root_of(parent_of(path))
         home = parent_of(path if root is None else root)
         if not self.collector.admits(path, Kind.DECISION, home=home):
@@ -122,11 +127,11 @@ class Finder:
             if (
                 (is_in_log or record_name(path).head)
                 and self.collector.is_free(path)
-                and not self._is_aside(path)
+                and not self._is_companion_page(path)
             ):
                 yield path
 
-    def _is_aside(self, path: str) -> bool:
+    def _is_companion_page(self, path: str) -> bool:
         """Whether a page is, by its name, a template, an index, or an attachment in a record's folder."""
         stem, folder = stem_of(path), name_of(parent_of(path))
         if is_template(stem) or is_template(folder):
@@ -140,58 +145,59 @@ class Finder:
         return is_index(stem) or is_guide(stem)
 
     def _chosen(self, folder: str, paths: list[str]) -> list[str]:
+        """Which of one folder's candidates are records."""
         root = self.root_of(folder)
         numbered = [path for path in paths if record_name(path).head]
         if root is None:
             return self._chosen_on_evidence(folder, numbered)
         formal = [path for path in numbered if record_name(path).is_formal]
-        shaped = {
+        like_records = {
             path for path in paths if self.read(path).has_status or self.read(path).has_context_and_decision
         }
         is_top = folder == root or _ARCHIVE.fullmatch(name_of(folder))
-        if not is_top and not shaped:
+        if not is_top and not like_records:
             return [path for path in formal if record_name(path).says_adr or self.read(path).has_decision]
-        kept = set(numbered if shaped.intersection(numbered) else formal)
+        kept = set(numbered if like_records.intersection(numbered) else formal)
         # Among numbered records, a page with no number needs more than a status to be one.
         return [
             path
             for path in paths
             if path in kept
-            or (self.read(path).has_decision and (path in shaped or not kept))
-            or (path in shaped and not kept and (is_top or len(shaped) > 1))
+            or (self.read(path).has_decision and (path in like_records or not kept))
+            or (path in like_records and not kept and (is_top or len(like_records) > 1))
         ]
 
     def _chosen_on_evidence(self, folder: str, paths: list[str]) -> list[str]:
         """The records in a folder not named like a log, judged by content, since tutorials are numbered too."""
         named = [path for path in paths if record_name(path).says_adr]
-        named = [
-            path for path in named if self.read(path).has_status or self.read(path).has_decision
-        ] and named
+        if not any(self.read(path).has_status or self.read(path).has_decision for path in named):
+            named = []
         others = [path for path in paths if not record_name(path).says_adr]
-        if not others or _WORK.search(folder) or _foreign(folder) == "vendored code":
+        if not others or _PLANS_OR_TASKS.search(folder) or _foreign(folder) == "vendored code":
             return named
         sample = [self.read(path) for path in others[:: len(others) // _SAMPLE + 1]]
-        full = sum(reading.has_context_and_decision for reading in sample)
-        stated = sum(reading.has_status for reading in sample)
-        decided = sum(reading.has_status and reading.has_decision for reading in sample)
+        with_sections = sum(reading.has_context_and_decision for reading in sample)
+        with_status = sum(reading.has_status for reading in sample)
+        with_status_and_decision = sum(reading.has_status and reading.has_decision for reading in sample)
         is_dated = all(reading.name.date for reading in sample)
         if len(others) < 3:
             is_log = all(r.name.is_formal and not r.name.date and r.has_context_and_decision for r in sample)
-            is_log = is_log and (len(others) > 1 or stated > 0)
+            is_log = is_log and (len(others) > 1 or with_status > 0)
         elif is_dated:
-            is_log = 2 * min(full, stated) > len(sample)
+            is_log = 2 * min(with_sections, with_status) > len(sample)
         else:
             # Requirements and reports, as `REQ-7`, have statuses too.
             is_plain = all(_DECISION_PREFIX.fullmatch(reading.name.prefix) for reading in sample)
-            is_hinted = decided or _DESIGN.search(name_of(folder)) or not folder
+            is_hinted = with_status_and_decision or _DESIGN.search(name_of(folder)) or not folder
             # So have the chapters of a handbook, which are numbered `01`.
             is_likely = is_hinted and all(reading.name.is_formal for reading in sample)
-            is_log = 2 * max(full, (stated if is_likely else decided) if is_plain else 0) > len(sample)
+            by_status = with_status if is_likely else with_status_and_decision
+            is_log = 2 * max(with_sections, by_status if is_plain else 0) > len(sample)
         return named + others if is_log else named
 
     def _with_logs(self, paths: list[str]) -> dict[str, str]:
         """The log of each record. Subfolders share one if their numbers continue, and not if they restart."""
-        folders = {path: _past_archive(home_of(path), self.root_of(parent_of(path))) for path in paths}
+        folders = {path: _above_archive(home_of(path), self.root_of(parent_of(path))) for path in paths}
         groups: dict[str, list[str]] = defaultdict(list)
         for path, folder in folders.items():
             root = self.root_of(folder)
@@ -201,13 +207,15 @@ class Finder:
             numbers = {
                 (name.prefix, name.number, folders[path]) for path, name in names.items() if name.digits
             }
-            runs_on = len(numbers) == len({number[:2] for number in numbers})
-            if runs_on and (len({folders[path] for path in members}) > 1 or self.root_of(root) == root):
+            numbers_continue = len(numbers) == len({number[:2] for number in numbers})
+            if numbers_continue and (
+                len({folders[path] for path in members}) > 1 or self.root_of(root) == root
+            ):
                 folders |= dict.fromkeys(members, root)
         return folders
 
 
-def _past_archive(folder: str, root: str | None) -> str:
+def _above_archive(folder: str, root: str | None) -> str:
     return parent_of(folder) if folder != root and _ARCHIVE.fullmatch(name_of(folder)) else folder
 
 

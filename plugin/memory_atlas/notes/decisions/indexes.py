@@ -60,7 +60,9 @@ def _rows(outline: Outline, end: int) -> Iterator[tuple[int, int, Statement | No
         for row in rows:
             cell = row[column] if column < len(row) else None
             statement = cell and read_status(outline.text[cell.start : cell.end], cell.start)
-            yield row[0].start, row[min(len(row) - 1, 1 if column != 1 else 0)].end, statement
+            # The record is named in the first two cells, unless the second is its status.
+            naming = row[:1] if column == 1 else row[:2]
+            yield naming[0].start, naming[-1].end, statement
 
 
 def _items(outline: Outline, end: int) -> Iterator[tuple[int, int, Statement | None]]:

@@ -60,7 +60,7 @@ class Layout:
         headings = outline.headings_in(start, self.end)
         has_title = bool(headings) and not _is_section(section_name(headings[0]))
         self.title = headings[0] if has_title else None
-        self.sections = headings[has_title:]
+        self.sections = headings[1:] if has_title else headings
         self._zones = self._read_zones()
 
     @property
@@ -117,6 +117,7 @@ def section_name(heading: Heading) -> str:
 
 
 def _is_section(name: str) -> bool:
+    """Whether a first heading, such as `Context`, opens a section and so is no title."""
     front = _FRONT.fullmatch(name)
     is_field = front and re.fullmatch(rf"[\w ]+|(?:{STATUS_LABEL}|{DATE_LABEL}) ?:.*", name, re.IGNORECASE)
     return bool(_SECTION.fullmatch(name) or (is_field and " and " not in name))

@@ -12,11 +12,9 @@ from memory_atlas.notes.decisions.entries import split_entries
 from memory_atlas.notes.decisions.finder import Finder
 from memory_atlas.notes.decisions.mentions import find_mentions
 from memory_atlas.notes.decisions.reader import Reading
-from memory_atlas.notes.decisions.records import Decision, Relation, Status, Verb
+from memory_atlas.notes.decisions.records import IN_FORCE, Decision, Relation, Status, Verb
 from memory_atlas.notes.records import Note, note_id, unique_entry
 from memory_atlas.repo.roles import is_markdown
-
-_OVERRIDDEN_BY_A_SUCCESSOR = (None, Status.ACCEPTED, Status.PROPOSED)
 
 
 def add_decisions(collector: NoteCollector) -> None:
@@ -90,12 +88,12 @@ def _with_relations(note: Note, reading: Reading, catalog: Catalog) -> Decision:
     for verb, mention in reading.relations:
         found = catalog.look_up(mention, note.path, decision.log)
         others = [record.id for record in found.records if record is not note]
-        is_passing = verb is Verb.RELATES_TO
-        if is_passing and note in found.records and not found.is_broken:
+        is_in_passing = verb is Verb.RELATES_TO
+        if is_in_passing and note in found.records and not found.is_broken:
             continue
         # In passing, a number that no record has may be another project's.
-        is_broken = found.is_broken and not (is_passing and not mention.destination)
-        if is_passing and not others and not is_broken:
+        is_broken = found.is_broken and not (is_in_passing and not mention.destination)
+        if is_in_passing and not others and not is_broken:
             continue
         relation = Relation(
             verb=verb,
@@ -112,7 +110,7 @@ def _with_relations(note: Note, reading: Reading, catalog: Catalog) -> Decision:
     successor = next(
         (r for r in kept if r.verb is Verb.SUPERSEDED_BY and (r.target or r.candidates or r.is_broken)), None
     )
-    if successor and decision.status in _OVERRIDDEN_BY_A_SUCCESSOR:
+    if successor and decision.status in IN_FORCE:
         return replace(decision, status=Status.SUPERSEDED, status_text=f"Superseded by {successor.written}")
     return decision
 

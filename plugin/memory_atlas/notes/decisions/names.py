@@ -26,9 +26,13 @@ _PLACEHOLDER = lazy(
 )
 _UNNUMBERED = lazy(r"(?:adr[-_]?)?(?:n{3,}|x{3,}|0+x+|yyyy)(?![a-z]{3})", re.IGNORECASE)
 _TOKEN = lazy(r"[^\W\d_]+")
-_BLANKS = words("template templates empty blank skeleton example sample modele modèle vorlage plantilla tpl")
-_LISTS = words("readme index toc contents summary log list overview home register")
-_GUIDES = words("contributing changelog license glossary process guide guidelines howto about agents claude")
+_TEMPLATE_WORDS = words(
+    "template templates empty blank skeleton example sample modele modèle vorlage plantilla tpl"
+)
+_INDEX_WORDS = words("readme index toc contents summary log list overview home register")
+_GUIDE_WORDS = words(
+    "contributing changelog license glossary process guide guidelines howto about agents claude"
+)
 _FILLERS = words(
     "adr adrs madr architecture architectural decision decisions record records short long full minimal"
     " bare simple new default nygard md of table the en fr de es pt ja zh"
@@ -43,7 +47,7 @@ class Name:
     prefix: str = ""
     digits: str = ""
     suffix: str = ""
-    """What sets a sequel apart, as in `0007a` or `0007.1`."""
+    """What follows the number of a follow-up record, as in `0007a` or `0007.1`."""
     date: WrittenDate | None = None
     slug: str
 
@@ -96,27 +100,27 @@ def title_from(name: Name) -> str:
 
 
 def is_template(stem: str) -> bool:
-    """Whether a name is a blank form's. `014-page-templates` is a decision about templates."""
+    """Whether a name is a template's. `014-page-templates` is a decision about templates."""
     name = read_name(stem)
     tokens = _tokens(name)
     if _UNNUMBERED.match(stem):
         return True
     if name.date or name.digits.strip("09") or name.number in (9, 90, 99):
         return False
-    return bool(tokens & _BLANKS) and (tokens <= _BLANKS or stem.lower().endswith("template"))
+    return bool(tokens & _TEMPLATE_WORDS) and (tokens <= _TEMPLATE_WORDS or stem.lower().endswith("template"))
 
 
 def is_index(stem: str) -> bool:
     """Whether a file is named like a list of records."""
     name = read_name(stem)
     tokens = _tokens(name)
-    return not name.number and not name.date and tokens <= _LISTS and bool(tokens or not name.digits)
+    return not name.number and not name.date and tokens <= _INDEX_WORDS and bool(tokens or not name.digits)
 
 
 def is_guide(stem: str) -> bool:
     """Whether a file is named like a guide to writing records."""
     name = read_name(stem)
-    return not name.head and _tokens(name) <= _GUIDES
+    return not name.head and _tokens(name) <= _GUIDE_WORDS
 
 
 def _tokens(name: Name) -> set[str]:

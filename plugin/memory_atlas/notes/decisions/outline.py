@@ -15,7 +15,7 @@ from memory_atlas.text.markdown import Document, Heading, slugify
 ASCIIDOC_EXTENSIONS = frozenset({".adoc", ".asciidoc"})
 EXTENSIONS = MARKDOWN_EXTENSIONS | ASCIIDOC_EXTENSIONS | {".rst"}
 
-_INK = lazy(r"[^\n]")
+_NOT_NEWLINE = lazy(r"[^\n]")
 _STRUCK = lazy(r"~~(?!~)[^~]{1,2000}~~|<(del|s|strike)>[^<]{0,2000}</\1>")
 _COMMENT = lazy(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TAG = lazy(r"</?(?:b|strong|em|i|span|p|div|font|kbd|mark|sub|small)\b[^<>\n]{0,200}>")
@@ -86,7 +86,7 @@ def blanked(text: str, ranges: Iterable[tuple[int, int]]) -> str:
     pieces, done = [], 0
     for start, end in sorted(ranges):
         if end > done:
-            pieces += [text[done:start], _INK.sub(" ", text[max(start, done) : end])]
+            pieces += [text[done:start], _NOT_NEWLINE.sub(" ", text[max(start, done) : end])]
             done = end
     return "".join(pieces) + text[done:]
 
@@ -99,7 +99,7 @@ def plain(text: str) -> str:
 def _markdown(document: Document) -> Outline:
     body_start = document.front_matter.end
     code = [(block.start, block.end) for block in document.blocks if block.kind == "fence"]
-    text = blanked(document.text, code).replace("\xa0", " ")
+    text = blanked(document.text, code)
     hidden = [match.span() for match in _YAML_COMMENT.finditer(text, 0, body_start)]
     hidden += [match.span() for pattern in (_STRUCK, _TAG) for match in pattern.finditer(text)]
     for block in {span.block for span in document.spans if span.kind == "html" and "<!--" in span.text}:

@@ -19,6 +19,10 @@ class Status(StrEnum):
         return self in (Status.REJECTED, Status.DEPRECATED, Status.SUPERSEDED)
 
 
+IN_FORCE = (Status.ACCEPTED, Status.PROPOSED, None)
+"""The statuses that a successor contradicts. None is a record that states none."""
+
+
 class Verb(StrEnum):
     """The type of a relation between two records."""
 
@@ -69,7 +73,7 @@ class Decision:
     prefix: str = ""
     """The letters before the number, in capitals, such as `ACME-ADR`."""
     suffix: str = ""
-    """What sets a sequel apart, as in `0007a`."""
+    """What follows the number of a follow-up record, as in `0007a`."""
     label: str = ""
     """How people name it, such as `ADR-0007`. Empty where it has no number."""
     anchor: str = ""

@@ -32,7 +32,7 @@ _NO_SUBJECT = lazy(
     rf"(?:[\W_]|{DATE}|{STATUS_WORD}|(?:{_ADVERB}|status|formerly|note|updated?|warning|important|caution|on|it|this)\b)*+",
     re.IGNORECASE,
 )
-_DOUBT = lazy(
+_NEGATED_OR_CONDITIONAL = lazy(
     rf"{NEGATION}|\b(?:will|would|may|might|could|should|if|when|once|until|to be|nothing)\b", re.IGNORECASE
 )
 _FILLER = lazy(
@@ -44,7 +44,7 @@ _PARTLY = lazy(
     re.IGNORECASE,
 )
 _NARROWED = lazy(r"['’]s\b|[\s*_]{1,3}(?:for|on(?! \d)|regarding|where|with respect|as to)\b")
-_GLUE = lazy(r"(?:[,;&+/]|\band|\bet|\n\s*[*+-]?|<br ?/?>)[\s*_`\"'\[]*$|^[\s*_`]*$")
+_LIST_SEPARATOR = lazy(r"(?:[,;&+/]|\band|\bet|\n\s*[*+-]?|<br ?/?>)[\s*_`\"'\[]*$|^[\s*_`]*$")
 _EMPTY = lazy(
     r"[\W_]*(?:(?:n/?a|none|null|nil|nothing|no|not|tbd|aucune?)\b.*|.*(?:xxx|nnn|yyyy).*)?",
     re.IGNORECASE | re.DOTALL,
@@ -112,7 +112,7 @@ def _in_sentences(
         end = _clause_end(layout, match.end())
         zone = layout.zone_at(match.start())
         is_status = statement is not None and statement.start <= match.start() < statement.end
-        if _DOUBT.search(before):
+        if _NEGATED_OR_CONDITIONAL.search(before):
             continue
         if is_status and statement and statement.status is Status.SUPERSEDED and verb is Verb.SUPERSEDED_BY:
             yield from _after_verb(layout, verb, None, match.end(), end)
@@ -171,7 +171,7 @@ def _first_run(layout: Layout, mentions: list[DecisionMention]) -> list[Decision
         gap = _without_links(layout, run[-1].end, max(run[-1].end, mention.start), " ")
         if gap.count("(") > gap.count(")"):
             continue
-        if not _GLUE.search(gap[-40:]) or re.search(r"\.\s+[A-Z]", gap) or VERB.search(gap):
+        if not _LIST_SEPARATOR.search(gap[-40:]) or re.search(r"\.\s+[A-Z]", gap) or VERB.search(gap):
             break
         run.append(mention)
     return run

@@ -51,7 +51,7 @@ _BADGE = lazy(
 )
 _SENTENCE_END = lazy(rf"(?<=[\w)])(?<!by \d)(?<!by \d\d){SENTENCE_END}(?=[A-Z])")
 _FIELD = lazy(r"[\W_]{0,9}(?:date|deciders?|authors?|supersedes|amends)\b", re.IGNORECASE)
-_LIFE = (
+_LIFE_CYCLE = (
     Status.PROPOSED,
     Status.ACCEPTED,
     Status.OTHER,
@@ -177,7 +177,7 @@ def _row(start: int, line: str) -> Statement | None:
 def _latest(steps: list[Statement]) -> Statement:
     """The newest status of a history. Without dates, the one that comes latest in a decision's life cycle."""
     is_dated = all(step.date for step in steps)
-    return max(steps, key=lambda step: (step.date if is_dated else "", _LIFE.index(step.status)))
+    return max(steps, key=lambda step: (step.date if is_dated else "", _LIFE_CYCLE.index(step.status)))
 
 
 def _statement(status: Status, start: int, line: str) -> Statement:

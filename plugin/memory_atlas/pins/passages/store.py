@@ -13,6 +13,8 @@ from memory_atlas.pins.passages.files import MAX_BYTES, read_verdicts, safe_text
 from memory_atlas.pins.passages.records import JudgedPassage, PassageVerdict
 from memory_atlas.repo.moves import Moves
 
+_EXCERPT_LENGTH = 120
+
 
 class VerdictStore:
     """The verdicts of one snapshot. Where it has no verdict file, nothing is read or parsed."""
@@ -31,14 +33,16 @@ class VerdictStore:
         stored: dict[str, list[PassageVerdict]] = defaultdict(list)
         snapshot = moves.history.snapshot
         # A note's own file comes last, so that its verdicts win.
-        for file, path in sorted(verdict_files(snapshot).items(), key=lambda item: self._is_home(item[1])):
+        for file, path in sorted(
+            verdict_files(snapshot).items(), key=lambda item: self._is_real_note(item[1])
+        ):
             self.data[file] = snapshot.read(file, limit=MAX_BYTES + 1) or b""
             try:
                 verdicts = read_verdicts(self.data[file])
             except FormatError as error:
                 self.unreadable[file] = error
                 continue
-            if home := self._home(path, verdicts):
+            if home := self._current_path(path, verdicts):
                 stored[home] += verdicts
                 self.files.setdefault(home, []).append(file)
             else:
@@ -79,10 +83,10 @@ class VerdictStore:
         found = {each.block: each for note in self.by_path.get(path, ()) for each in passages_of(note)}
         return sorted(found.values(), key=lambda passage: passage.lines.start)
 
-    def _is_home(self, path: str) -> bool:
+    def _is_real_note(self, path: str) -> bool:
         return path in self.by_path and not self.by_path[path][0].alias_of
 
-    def _home(self, path: str, verdicts: Sequence[PassageVerdict]) -> str | None:
+    def _current_path(self, path: str, verdicts: Sequence[PassageVerdict]) -> str | None:
         """Today's path of a note, which may have been renamed, or have left a pointer behind."""
         history = self._moves.history
         if path in self.by_path:
@@ -97,7 +101,7 @@ class VerdictStore:
 
     @cached_property
     def _passage_ids(self) -> dict[str, set[str]]:
-        paths = filter(self._is_home, self.by_path)
+        paths = filter(self._is_real_note, self.by_path)
         return {path: {passage.id for passage in self.passages_in(path)} for path in paths}
 
     def _match(self, path: str, verdicts: Sequence[PassageVerdict]) -> list[tuple[Passage, PassageVerdict]]:
@@ -108,12 +112,10 @@ class VerdictStore:
         matched = []
         for key, passage in passages:
             # The same words may be right under one heading and wrong under another.
-            if key in anywhere and (
-                verdict := under_heading.get(
-                    (key, heading_of(passage)), anywhere[key] if copies[key] == 1 else None
-                )
-            ):
-                matched.append((passage, verdict))
+            if key in anywhere:
+                if_unique = anywhere[key] if copies[key] == 1 else None
+                if verdict := under_heading.get((key, heading_of(passage)), if_unique):
+                    matched.append((passage, verdict))
         return matched
 
 
@@ -123,7 +125,7 @@ def heading_of(passage: Passage) -> str:
     return safe_text(heading.text) if heading else ""
 
 
-def excerpt_of(passage: Passage, length: int = 120) -> str:
+def excerpt_of(passage: Passage) -> str:
     """A passage's first words, on one line."""
     text = " ".join(passage.text.split())
-    return text if len(text) <= length else f"{text[: length - 1]}…"
+    return text if len(text) <= _EXCERPT_LENGTH else f"{text[: _EXCERPT_LENGTH - 1]}…"
