@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
+from jinja2 import Environment
 from markupsafe import Markup
 
 from memory_atlas.atlas.result import Atlas
-from memory_atlas.core.vocabulary import counted, percent
 from memory_atlas.graph.coverage import covered_share, governed_files
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.records import Note
@@ -22,8 +22,7 @@ from memory_atlas.site.health import state_label
 from memory_atlas.site.images import Images
 from memory_atlas.site.links import Links
 from memory_atlas.site.records import Page
-from memory_atlas.site.templating import Templates
-from memory_atlas.site.text import age_in_words, breakable, code, dated_prose, excerpt, prose, visible
+from memory_atlas.site.templating import environment
 from memory_atlas.text.progress import Progress
 
 _Part = TypeVar("_Part")
@@ -108,17 +107,13 @@ class Site:
         return self.render(page.template, page=page, **context)
 
     @cached_property
-    def _templates(self) -> Templates:
-        templates = Templates()
+    def _templates(self) -> Environment:
+        templates = environment("templates")
         templates.globals.update(site=self, atlas=self.atlas, project=self.project, links=self.links)
         templates.globals.update(
             covered_share=covered_share, governed_files=governed_files, state_label=state_label
         )
-        templates.filters.update(prose=prose, counted=counted, number="{:,}".format, percent=percent)
-        templates.filters.update(dated_prose=dated_prose, breakable=breakable)
         templates.globals["breaking_commit"] = partial(breaking_commit, self.project)
-        templates.filters.update(in_words=age_in_words, excerpt=excerpt, code=code)
-        templates.filters["quoted"] = lambda text: quote(visible(text))
         macros = vars(templates.get_template("components.html").module)
         cached = {name: lru_cache(maxsize=4096)(macros[name]) for name in _REPEATED_MACROS}
         templates.globals["ui"] = SimpleNamespace(**macros | cached)

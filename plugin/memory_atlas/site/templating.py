@@ -1,29 +1,27 @@
-"""The Jinja environment of our templates, which leaves out what Jinja does at every call and they have no use for."""
+"""The Jinja environment of our templates."""
 
-from collections.abc import Callable, MutableMapping
 from types import CodeType
-from typing import Any
+from urllib.parse import quote
 
 from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket
-from jinja2.runtime import Context
 
+from memory_atlas.core.vocabulary import counted, percent
 from memory_atlas.site.assets import OVERRIDES
-from memory_atlas.site.text import visible
+from memory_atlas.site.text import age_in_words, breakable, code, dated_prose, excerpt, prose, visible
 
-
-class _DirectContext(Context):
-    def call(
-        self,
-        function: Callable[..., Any],
-        /,
-        *args: Any,
-        _loop_vars: Any = None,
-        _block_vars: Any = None,
-        **kwargs: Any,
-    ) -> Any:
-        """Call without asking whether the function wants the context, as none of ours does."""
-        return function(*args, **kwargs)
+_FILTERS = {
+    "breakable": breakable,
+    "code": code,
+    "counted": counted,
+    "dated_prose": dated_prose,
+    "excerpt": excerpt,
+    "in_words": age_in_words,
+    "number": "{:,}".format,
+    "percent": percent,
+    "prose": prose,
+    "quoted": lambda text: quote(visible(text)),
+}
 
 
 class _CompiledTemplates(BytecodeCache):
@@ -40,27 +38,20 @@ class _CompiledTemplates(BytecodeCache):
 _COMPILED = _CompiledTemplates()  # For all sites in a process, so that `serve` compiles a template once.
 
 
-class Templates(Environment):
-    """Unlike the theme's environment, it escapes, and spells out invisible characters."""
-
-    context_class = _DirectContext
-
-    def __init__(self) -> None:
-        super().__init__(
-            loader=FileSystemLoader(OVERRIDES / "templates"),
-            autoescape=True,
-            auto_reload=False,
-            bytecode_cache=_COMPILED,
-            optimized=False,  # Folding constants takes longer than it saves.
-            finalize=_shown,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Not Jinja's chain of mappings, which is slow to copy. No template has globals of its own."""
-        return self.globals
+def environment(folder: str) -> Environment:
+    """The templates in a folder of `overrides/`. They escape every value, and spell out invisible characters."""
+    templates = Environment(
+        loader=FileSystemLoader(OVERRIDES / folder),
+        autoescape=True,
+        auto_reload=False,
+        bytecode_cache=_COMPILED,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(_FILTERS)
+    return templates
 
 
 def _shown(value: object) -> object:

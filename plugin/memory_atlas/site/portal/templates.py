@@ -1,32 +1,21 @@
 """The portal's templates, styles and scripts. They add to those of a repository's own site."""
 
 from collections.abc import Iterator
-from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, nodes
+from jinja2 import Environment, nodes
 
-from memory_atlas.core.vocabulary import counted, percent
+from memory_atlas.site import templating
 from memory_atlas.site.assets import OVERRIDES, script, stylesheet
 from memory_atlas.site.shards import as_json
-from memory_atlas.site.text import breakable, dated_prose, prose, visible
 
 # The other components need an atlas.
 _SHARED_MACROS = ("badge", "bar", "callout", "empty", "filters", "kind", "option", "severity", "table")
 
 
 def environment() -> Environment:
-    """Templates that escape every value, and spell out invisible characters."""
-    templates = Environment(
-        loader=FileSystemLoader(OVERRIDES / "portal"),
-        autoescape=True,
-        auto_reload=False,
-        finalize=lambda value: visible(value) if type(value) is str else value,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters.update(prose=prose, dated_prose=dated_prose, breakable=breakable, as_json=as_json)
-    templates.filters.update(counted=counted, number="{:,}".format, percent=percent, quoted=quote)
+    """The portal's templates, with the components that it shares with a repository's site as `ui`."""
+    templates = templating.environment("portal")
+    templates.filters["as_json"] = as_json
     components = templates.parse(_read("templates/components.html"))
     components.body = [macro for macro in components.find_all(nodes.Macro) if macro.name in _SHARED_MACROS]
     templates.globals["ui"] = templates.from_string(components).module
