@@ -1,6 +1,7 @@
 """MkDocs pages for the generated site, and a cache of the theme's HTML around them."""
 
 import zlib
+from collections.abc import Callable
 from copy import copy
 from html import escape
 from pathlib import Path
@@ -36,6 +37,7 @@ class AtlasPage(MkDocsPage):
         # Themes print titles as they are, some of them within a script's string.
         super().__init__(escape(visible(record.title)).replace("\\", "&#92;"), file, config)
         self.site = site
+        self.config = config
         self.record = record
         self.is_home = is_home
         if len(site.project.history) > 1 and (date := site.project.history.commit(1).date)[0].isdigit():
@@ -104,22 +106,24 @@ class ThemeFrames:
 
     @pass_context
     def wrap(self, context: Context) -> str:
-        page: AtlasPage = context["page"]
+        """For the template that MkDocs renders."""
+        main = context.environment.get_template("main.html")
+        return self.around(context["page"], lambda page: main.render({**context.get_all(), "page": page}))
+
+    def around(self, page: AtlasPage, render: Callable[[AtlasPage], str]) -> str:
+        """A whole page. `render` gives the theme's own HTML for one."""
         # Other plugins may have added to the meta what the theme should show.
         key = (page.url.count("/"), page.record.parent, repr({**page.meta, "title": ""}))
         if key not in self._frames:
-            placeholder = _placeholder_page(page, context["config"])
-            html = context.environment.get_template("main.html").render(
-                {**context.get_all(), "page": placeholder}
-            )
-            self._frames[key] = html.split(_CONTENT), placeholder.url
+            placeholder = _placeholder_page(page)
+            self._frames[key] = render(placeholder).split(_CONTENT), placeholder.url
         parts, url = self._frames[key]
         filled = (part.replace(url, page.url).replace(_TITLE, str(page.title)) for part in parts)
         return (page.content or "").join(filled)
 
 
-def _placeholder_page(page: AtlasPage, config: MkDocsConfig) -> AtlasPage:
-    section = page.site.section
+def _placeholder_page(page: AtlasPage) -> AtlasPage:
+    section, config = page.site.section, page.config
     depth = page.url.count("/") - section.count("/") - 1
     placeholder = copy(page)
     source = "/".join([section, *[_FOLDER] * depth, "index.md"])

@@ -41,16 +41,20 @@ class ThemedPages:
 
     def wrap(self, page: AtlasPage, content: str) -> bytes:
         """The file of a page that has this content."""
-        theme = self._theme
-        page.read_source(theme.config)
+        if page.record.is_redirect:
+            return content.encode("utf-8", "xmlcharrefreplace")
+        page.read_source(page.config)
         page.content, page.active = content, True
         try:
-            template = theme.templates.get_template(page.meta.get("template", "main.html"))
-            context = get_context(self._nav, [], theme.config, page)
-            html = template.render(context, memory_atlas_frame=self._frames.wrap)
+            is_listed = page.record.parent is None
+            html = self._render(page) if is_listed else self._frames.around(page, self._render)
         finally:
             page.content, page.active = "", False
         return html.encode("utf-8", "xmlcharrefreplace")
+
+    def _render(self, page: AtlasPage) -> str:
+        context = get_context(self._nav, [], page.config, page)
+        return self._theme.templates.get_template("main.html").render(context)
 
     def files(self) -> Iterator[Download]:
         """The theme's assets, the page for a wrong address, and the sitemap, which is empty for lack of a URL."""

@@ -9,11 +9,12 @@ from typing import Generic, TypeVar
 
 _Key = TypeVar("_Key", str, int)
 _SHARD_SIZE = 60_000  # Characters.
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def as_json(data: object) -> str:
     """Compact JSON, all of it ASCII."""
-    return json.dumps(data, separators=(",", ":"))
+    return _ENCODER.encode(data)
 
 
 def as_script(text: str) -> str:

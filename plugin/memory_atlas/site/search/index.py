@@ -18,7 +18,8 @@ from memory_atlas.site.shards import ShardedTable, as_json, as_script, script_or
 
 # `ranking.js` splits a query in the same way. In Thai, Japanese and Chinese, each character is a word.
 _UNSPACED = "\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff"
-_WORD = re.compile(rf"(--|[-.$@/_])?([^\W_{_UNSPACED}]+|[{_UNSPACED}])")
+_WORD = re.compile(rf"(--|[-.$@/_]|)([^\W_{_UNSPACED}]+|[{_UNSPACED}])")
+_ASCII_WORD = re.compile(r"(--|[-.$@/_]|)([a-z0-9]+)")  # The same in ASCII, and quicker.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -112,7 +113,8 @@ class _WordPositions:
     def _add_text(self, text: str) -> None:
         if not text.isascii():
             text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-        found, positions = _WORD.findall(text.lower()), self._positions
+        found = (_ASCII_WORD if text.isascii() else _WORD).findall(text.lower())
+        positions = self._positions
         for position, (sign, word) in enumerate(found, self._next):
             positions[word].append(position)
             if sign:  # So `--force` ranks a flag above the plain word.
