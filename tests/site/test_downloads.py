@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 import pytest
 
 from memory_atlas.reports.badge import draw_badge
-from memory_atlas.site.downloads import downloads
+from memory_atlas.site.downloads import reports
 from memory_atlas.site.site import Site
 
 
 def published(atlas, **options):
-    return {file.path: file.content for file in downloads(Site(atlas=atlas, name="Shop", **options))}
+    return {file.path: file.content for file in reports(Site(atlas=atlas, name="Shop", **options))}
 
 
 def rows_of(inventory):
