@@ -18,6 +18,13 @@ def test_a_misspelt_anchor_is_matched_among_thousands(repo):
     assert finding.fix.to == "guide.md#refund-an-order"
 
 
+def test_each_of_hundreds_of_dead_anchors_is_dated(repo):
+    links = "".join(f"[A](guide.md#step-s{number}) [B](guide.md#never-n{number})\n\n" for number in range(80))
+    repo.commit({"guide.md": "".join(f"## Step s{number}\n\n" for number in range(80)), "AGENTS.md": links})
+    repo.commit({"guide.md": "# Guide\n"})
+    assert [f.subject for f in repo.findings("dead-reference")] == [f"guide.md#step-s{n}" for n in range(80)]
+
+
 def test_a_misspelt_file_is_matched_among_its_many_siblings(repo):
     files = {f"src/lib/part{number}.py": "" for number in range(40)} | {"src/lib/tax_service.py": ""}
     repo.commit(files | {"AGENTS.md": "Read `src/lib/tax_servise.py`."})

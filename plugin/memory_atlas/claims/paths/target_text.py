@@ -9,6 +9,7 @@ from memory_atlas.text.similar import CloseMatches, letters_of
 
 _CUSTOM_ANCHOR = re.compile(r"\{:? ?#([\w-]{1,200}) ?\}")
 _UNDERLINE = re.compile(r"\n[ \t>]*[=-]+[ \t]*$", re.MULTILINE)
+_FEW_SEARCHES = 100  # Searching the text so often is quicker than parsing it.
 
 
 class TargetText:
@@ -17,6 +18,7 @@ class TargetText:
     def __init__(self, text: str, parsed: Document | None = None) -> None:
         self._text = text
         self._parsed = parsed
+        self._searches = 0
 
     @cached_property
     def line_count(self) -> int:
@@ -38,8 +40,13 @@ class TargetText:
         return letters_of(anchor) in self._anchor_letters
 
     def may_have_anchor(self, anchor: str) -> bool:
-        """False where it plainly lacks an anchor. This needs no parse, so many old versions can be asked."""
+        """False where it plainly lacks an anchor. At first this needs no parse, so many old versions can be asked."""
         words = (letters_of(word) for word in anchor.split("-") if not word.isdigit())
+        self._searches += 1
+        if self._searches > _FEW_SEARCHES:
+            if not self.has_anchor(anchor):
+                return False
+            words = (word for word in words if word not in self._words_near_anchors)
         return all(word in self._letters_near_anchors for word in words)
 
     def anchors_like(self, anchor: str) -> list[str]:
@@ -60,13 +67,21 @@ class TargetText:
         return document.anchors | {name.lower() for name in _CUSTOM_ANCHOR.findall(self._text)}
 
     @cached_property
-    def _letters_near_anchors(self) -> str:
-        """The letters of each line or underlined paragraph that may set an anchor."""
+    def _near_anchors(self) -> str:
+        """Each line or underlined paragraph that may set an anchor."""
         lines = self._text.split("\n")
         found = [line for line in lines if "#" in line or "id=" in line or "name=" in line]
         if _UNDERLINE.search(self._text):
             found += filter(_UNDERLINE.search, self._text.split("\n\n"))
-        return letters_of("".join(found))
+        return "\n".join(found)
+
+    @cached_property
+    def _letters_near_anchors(self) -> str:
+        return letters_of(self._near_anchors)
+
+    @cached_property
+    def _words_near_anchors(self) -> set[str]:
+        return set(map(letters_of, self._near_anchors.replace("-", " ").split()))
 
     @cached_property
     def _anchor_letters(self) -> set[str]:
