@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from memory_atlas.answers.context import gather_context
 from memory_atlas.site.site import Site
+from memory_atlas.site.views import paths
+from memory_atlas.site.views.agents import LoadingPanels
 from memory_atlas.site.views.applying import ApplyingNotes, text_name
 from repos import Repo
 from sites import PHONE, assert_accessible, build_site, search
@@ -38,7 +40,9 @@ def shop(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(shop):
-    return build_site(shop)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(paths, "_PATHS_IN_A_FILE", 4)
+        return build_site(shop)
 
 
 def test_every_path_has_the_notes_that_context_gives(shop, small_shop_atlas, demo_site):
@@ -49,6 +53,14 @@ def test_every_path_has_the_notes_that_context_gives(shop, small_shop_atlas, dem
             listed = re.findall(r'data-text="([^"]*)"', "".join(applying.pieces(path)))
             wanted = [text_name(atlas.project.notes[note.id]) for note in gather_context(atlas, [path]).notes]
             assert sorted(listed) == sorted(wanted), path
+
+
+def test_files_of_one_folder_share_a_loading_panel_only_where_they_load_the_same(shop):
+    site = Site(atlas=shop.scan(), name="")
+    panels = LoadingPanels(site)
+
+    assert [path for path in FILES if panels.of_file(path) != panels.of(path)] == []
+    assert panels.of_file(STYLE) != panels.of_file("web/theme/logo.png")
 
 
 def test_a_repository_with_no_note_says_so_of_each_path(repo):

@@ -1,13 +1,15 @@
 """What each agent loads: all notes against all agents, and the panel for one file or folder."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from memory_atlas.agents.loading import AGENTS, Loading
 from memory_atlas.agents.records import Cause, LoadedContext, Size, Skip, When
+from memory_atlas.agents.scoped import RuleSet
 from memory_atlas.agents.survey import FirstLoad
 from memory_atlas.agents.trace import Agent
 from memory_atlas.checks import imports, loading, rule_files
@@ -97,29 +99,42 @@ def pages(site: Site) -> Iterator[Page]:
             "others": sorted(others.items()),
             "findings": findings[:_MOST_FINDINGS],
             "finding_count": len(findings),
-            "panel": lambda: _panel(site, ""),
+            "panel": lambda: site.shared(LoadingPanels).of(""),
         },
     )
 
 
-def loading_panel(site: Site, path: str) -> list[Markup]:
-    """A heading, and what each agent loads when it works on a file or in a folder."""
-    return [Markup('<h2 id="atlas-loading">What agents load here</h2>\n'), _panel(site, path)]
+class LoadingPanels:
+    """What each agent loads when it works on a file or in a folder. Most paths share their panel with others."""
 
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._loading = site.project.loading
+        self._by_contexts: dict[tuple[LoadedContext, ...], Markup] = {}
+        self._by_rules: dict[Hashable, Markup] = {}
+        self._rule_sets = lru_cache(maxsize=64)(self._rule_sets_in)
 
-def _panel_cache(site: Site) -> dict[tuple[LoadedContext, ...], Markup]:
-    """Most paths share their panel with the folder above."""
-    return {}
+    def of(self, path: str) -> Markup:
+        sessions = list(_sessions(self._loading, path))
+        key = tuple(session.context for session in sessions)
+        if key not in self._by_contexts:
+            largest = max(session.context.size.bytes for session in sessions)
+            self._by_contexts[key] = self._site.render(
+                "loading_panel.html", sessions=sessions, largest=largest, words=WHEN_WORDS
+            )
+        return self._by_contexts[key]
 
+    def of_file(self, path: str) -> Markup:
+        """As `of`, but quicker: the files of a folder differ only in the scoped rules that they switch on."""
+        folder = parent_of(path)
+        key = folder, *(tuple(rules.matches([path])) for rules in self._rule_sets(folder))
+        if key not in self._by_rules:
+            self._by_rules[key] = self.of(path)
+        return self._by_rules[key]
 
-def _panel(site: Site, path: str) -> Markup:
-    sessions = list(_sessions(site.project.loading, path))
-    key = tuple(session.context for session in sessions)
-    panels = site.shared(_panel_cache)
-    if key not in panels:
-        largest = max(session.context.size.bytes for session in sessions)
-        panels[key] = site.render("loading_panel.html", sessions=sessions, largest=largest, words=WHEN_WORDS)
-    return panels[key]
+    def _rule_sets_in(self, folder: str) -> list[RuleSet]:
+        ends = (self._loading.step_at(agent, folder) for agent in AGENTS.values())
+        return [rules for end in ends for step in end.so_far() for rules in step.rule_sets if rules.rules]
 
 
 def _sessions(loading: Loading, path: str) -> Iterator[Session]:

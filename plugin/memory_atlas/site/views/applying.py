@@ -2,16 +2,17 @@
 
 import hashlib
 from collections.abc import Hashable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from markupsafe import Markup
 
 from memory_atlas.answers.context import gather_context
+from memory_atlas.core.globs import Glob
 from memory_atlas.core.vocabulary import Kind, Layer
-from memory_atlas.graph.model import Edge, EdgeType
+from memory_atlas.graph.model import ABOUT, Edge, EdgeType, Node
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.records import Note
-from memory_atlas.repo.paths import folders_above
+from memory_atlas.repo.paths import folders_above, parent_of
 from memory_atlas.site.site import Site
 
 _MOST_IN_A_GROUP = 100
@@ -30,21 +31,41 @@ class ApplyingNotes:
         self._macros = site.macros("applying.html")
         self._row = lru_cache(maxsize=1024)(lambda note, why: self._macros.row(note, why, text_name(note)))
         self._answers: dict[Hashable, list[Markup]] = {}
+        self._above = lru_cache(maxsize=64)(partial(_above, site.project))
 
     def pieces(self, path: str) -> list[Markup]:
-        project = self._site.project
-        edges = project.graph.edges_over(path)
-        if (key := _answer_key(project, path, edges)) is None:
-            return list(self._render(path, edges))
+        if (key := self._answer_key(path)) is None:
+            return list(self._render(path))
         if key not in self._answers:
-            self._answers[key] = list(self._render(path, edges))
+            self._answers[key] = list(self._render(path))
         return self._answers[key]
 
-    def _render(self, path: str, edges: Sequence[Edge]) -> Iterator[Markup]:
+    def _answer_key(self, path: str) -> Hashable:
+        """Equal for paths under the same folders and globs. A path that a note names has none."""
+        project = self._site.project
+        node = project.node_at(path)
+        if (
+            not path
+            or node in project.graph.network
+            or project.note_at(path)
+            or path in project.snapshot.symlinks
+        ):
+            return None
+        nearest, globs = self._above(parent_of(path))
+        if node.type == "file":
+            return nearest, node.type, *(glob.covers(path) for glob in globs)
+        edges = project.graph.edges_over(path)
+        return (
+            nearest,
+            node.type,
+            *((edge.source, edge.target, edge.glob, edge.covers(path)) for edge in edges),
+        )
+
+    def _render(self, path: str) -> Iterator[Markup]:
         project, macros = self._site.project, self._macros
         context = gather_context(self._site.atlas, [path])
         reasons = {project.notes[entry.id]: entry.why for entry in context.notes}
-        chain = _from_the_root(project, edges, list(reasons))
+        chain = _from_the_root(project, project.graph.edges_over(path), list(reasons))
         others = [note for note in reasons if note not in chain]
         is_folder = path in project.snapshot.paths.folders
         yield macros.opening(bool(reasons), "folder" if is_folder else "file")
@@ -64,17 +85,14 @@ class ApplyingNotes:
             yield macros.left_out(context.left_out[:_MOST_IN_A_GROUP], len(context.left_out))
 
 
-def _answer_key(project: Project, path: str, edges: Sequence[Edge]) -> Hashable:
-    """Equal for paths with the same answer: those that no note names, under the same folders and globs.
-
-    A path with an answer of its own has none.
-    """
-    network, snapshot = project.graph.network, project.snapshot
-    if not path or project.node_at(path) in network or project.note_at(path) or path in snapshot.symlinks:
-        return None
-    known = next((folder for folder in folders_above(path) if project.node_at(folder) in network), "")
-    over = tuple((edge.source, edge.target, edge.glob, edge.covers(path)) for edge in edges)
-    return known, path in snapshot.paths.folders, over
+def _above(project: Project, folder: str) -> tuple[str, list[Glob]]:
+    """From a folder up: the first that the graph has, and the globs that may apply to its files."""
+    graph = project.graph
+    nodes = [
+        node for step in (folder, *folders_above(folder)) if (node := Node("folder", step)) in graph.network
+    ]
+    edges = (edge for node in nodes for edge in graph.edges_to(node, *ABOUT, EdgeType.PINNED_TO))
+    return nodes[0].key if nodes else "", [edge.glob for edge in edges if edge.glob]
 
 
 def _from_the_root(project: Project, edges: Sequence[Edge], notes: Sequence[Note]) -> list[Note]:

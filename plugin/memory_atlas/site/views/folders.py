@@ -21,7 +21,7 @@ class Folder:
     folders: list["Folder"] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     notes_on: dict[str, list[Note]] = field(default_factory=dict)
-    """For each of its source files, the notes that are about that file in particular."""
+    """For some of its source files, the notes that are about that file in particular."""
     other_files: list[str] = field(default_factory=list)
     """Those that are neither source files nor notes."""
     notes: list[Note] = field(default_factory=list)
@@ -44,7 +44,8 @@ def folder_tree(site: Site) -> dict[str, Folder]:
         folder = at(parent_of(path))
         folder.levels[level] += 1
         folder.files.append(path)
-        folder.notes_on[path] = project.graph.sources(Node("file", path), *ABOUT, EdgeType.PINNED_TO)
+        if (node := Node("file", path)) in project.graph.network:
+            folder.notes_on[path] = project.graph.sources(node, *ABOUT, EdgeType.PINNED_TO)
     shown = {"", *(path[:-1] for path in site.links.browsable if path.endswith("/"))}
     for path in site.links.browsable:
         if not (path.endswith("/") or path in site.atlas.coverage.levels or project.note_at(path)):

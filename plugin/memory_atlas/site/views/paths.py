@@ -16,13 +16,14 @@ from memory_atlas.site.markup.body import render_body
 from memory_atlas.site.records import Download, Page
 from memory_atlas.site.shards import ShardedTable, script_order
 from memory_atlas.site.site import Site
-from memory_atlas.site.views.agents import loading_panel
+from memory_atlas.site.views.agents import LoadingPanels
 from memory_atlas.site.views.applying import ApplyingNotes, text_name
 from memory_atlas.site.views.folders import folder_tree
 
 _ADDRESS = "file"
 _ANY_PATH = "\0"  # `paths.js` puts the file's own path in its place.
 _PATHS_IN_A_FILE = 100
+_LOADING = Markup('<h2 id="atlas-loading">What agents load here</h2>\n')
 
 
 class PathViews:
@@ -34,11 +35,12 @@ class PathViews:
         self._macros = site.macros("path_parts.html")
         self._file_header = lru_cache(maxsize=256)(self._macros.file_header)
         self._applying = ApplyingNotes(site)
+        self._panels = site.shared(LoadingPanels)
 
     def of_folder(self, path: str) -> list[Markup]:
         folder = self._folders[path]
         header, listing = self._macros.folder_header(folder), self._macros.listing(folder)
-        return [header, *self._applying.pieces(path), listing, *loading_panel(self._site, path)]
+        return [header, *self._applying.pieces(path), listing, _LOADING, self._panels.of(path)]
 
     def of_file(self, path: str) -> list[Markup]:
         site, project = self._site, self._site.project
@@ -50,7 +52,7 @@ class PathViews:
             tuple(project.owners.of(path)),
             forge.file(_ANY_PATH) if forge and project.snapshot.is_committed(path) else None,
         )
-        return [header, *self._applying.pieces(path), *loading_panel(site, path)]
+        return [header, *self._applying.pieces(path), _LOADING, self._panels.of_file(path)]
 
 
 def pages(site: Site) -> Iterator[Page]:
