@@ -34,6 +34,11 @@ def test_each_agents_settings_are_read(repo):
     ("command", "is_reported"),
     [
         ("bash .claude/hooks/a.sh", True),
+        ("npx -y tsx tools/a.ts", True),
+        ("uv run --with rich --script tools/a.py", True),
+        ("pwsh -ExecutionPolicy Bypass -File tools/a.ps1", True),
+        ("npx -y prettier --write src/made.ts", False),
+        ("uv run ruff format src/made.py", False),
         ("[ -x tools/a.sh ] && tools/a.sh", False),
         ("~/tools/a.sh; $HOME/a.sh; /opt/a.sh; ../a.sh", False),
         ("./node_modules/.bin/a; ./local/a.sh", False),

@@ -97,7 +97,7 @@ class AgentFiles:
         links = (step for step in (path, *folders_above(path)) if step in snapshot.symlinks)
         ends = filter(None, map(self._link_end, links))
         return snapshot.is_ignored(path) or any(
-            snapshot.is_ignored(end) or snapshot.is_in_submodule(end) for end in ends
+            snapshot.is_unlisted(end) for end in ends
         )
 
     def is_repository(self, folder: str) -> bool:

@@ -106,7 +106,7 @@ def _lost_file(project: Project, note: Note, excerpt: CitedLines, path: str) -> 
     snapshot, removal = project.snapshot, project.history.removal(path)
     # With no lines and no history, the cell may be prose or a shortened path.
     is_claim = removal or (excerpt.lines and not snapshot.paths.ending_in(path))
-    if excerpt.path and is_claim and not snapshot.is_ignored(path) and not snapshot.is_in_submodule(path):
+    if excerpt.path and is_claim and not snapshot.is_unlisted(path):
         moved = project.moves.destination(path)
         message = f"It cites `{path}`, which {project.moves.fate(path)}."
         remedy = f"Cite `{moved}`." if moved else "Cite where that code is now, or drop the claim."

@@ -11,7 +11,7 @@ from memory_atlas.graph.decisions import decision_name, first_commit, supersessi
 from memory_atlas.graph.model import EdgeType, Node
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.decisions.catalog import decision_of, record_name
-from memory_atlas.notes.decisions.finder import home_of
+from memory_atlas.notes.decisions.finder import log_folder_of
 from memory_atlas.notes.decisions.patterns import lazy
 from memory_atlas.notes.decisions.records import IN_FORCE, Relation, Status, Verb
 from memory_atlas.notes.findings import Details, Rule, RuleFinding, suggest
@@ -189,7 +189,7 @@ def _duplicates(project: Project, records: Sequence[Note]) -> Iterator[RuleFindi
         if decision.label and not _ADDENDUM_OR_TRANSLATION.search(
             note.title if is_entry else record_name(note.path).slug
         ):
-            place = note.path if is_entry else home_of(note.path)
+            place = note.path if is_entry else log_folder_of(note.path)
             sharing[place, decision.prefix, decision.number, decision.suffix].append(note)
 
     def oldest_first(note: Note) -> tuple[int, int]:

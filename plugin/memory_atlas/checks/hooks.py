@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from memory_atlas.claims.commands.shell import split_steps
@@ -47,6 +48,9 @@ _PROJECT_FOLDER = re.compile(
 )
 _INTERPRETERS = words(
     "bash sh zsh node python python3 ruby perl php pwsh powershell tsx ts-node bun deno uv npx exec"
+)
+_TAKE_A_VALUE = words(
+    "--with --python --project --package -p --env-file --require -r --import --loader -ExecutionPolicy"
 )
 _TESTS_FOR_A_FILE = re.compile(r"(?:\[|\btest) (?:! )?-[efrsx] |Test-Path")
 _PLAIN_PATH = re.compile(r"[\w.][\w. /-]*")
@@ -114,7 +118,7 @@ def _scripts(entry: _Entry) -> Iterator[tuple[str, str]]:
         if name_of(program) in _INTERPRETERS:
             if not words("--directory --cwd -c -e -m").isdisjoint(arguments):
                 continue
-            program = next((word for word in arguments if extension_of(word) in CODE_EXTENSIONS), "")
+            program = _script_among(arguments)
         elif "/" not in program:
             continue
         if program.startswith(f"{_ROOT}/"):
@@ -125,16 +129,20 @@ def _scripts(entry: _Entry) -> Iterator[tuple[str, str]]:
             yield folder, program
 
 
+def _script_among(arguments: list[str]) -> str:
+    """The file that an interpreter runs. It is none in `npx prettier a.ts`, where the file is a tool's input."""
+    for before, word in pairwise(["", *arguments]):
+        if not (word.startswith("-") or before in _TAKE_A_VALUE or word == "run" or word in _INTERPRETERS):
+            return word if extension_of(word) in CODE_EXTENSIONS else ""
+    return ""
+
+
 def _finding(
     project: Project, path: str, text: str, noun: str, script: str, places: list[str | None]
 ) -> RuleFinding | None:
     snapshot, paths = project.snapshot, [place for place in places if place]
     if len(paths) < len(places) or any(
-        snapshot.follow(place)
-        or is_built(place)
-        or snapshot.is_ignored(place)
-        or snapshot.is_in_submodule(place)
-        for place in paths
+        snapshot.follow(place) or is_built(place) or snapshot.is_unlisted(place) for place in paths
     ):
         return None
     was = next((place for place in paths if place in project.history.gone.files), None)

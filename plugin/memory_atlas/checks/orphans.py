@@ -55,7 +55,7 @@ def orphan(project: Project, note: Note) -> RuleFinding | None:
 
 def _dangling_pointer(project: Project, note: Note, target: str) -> RuleFinding | None:
     snapshot = project.snapshot
-    if snapshot.follow(target) is not None or snapshot.is_ignored(target) or snapshot.is_in_submodule(target):
+    if snapshot.follow(target) is not None or snapshot.is_unlisted(target):
         return None
     moves = _trace(project, note, lambda line: line.removal(target))
     removed, moved = moves.history.removal(target), moves.destination(target)
@@ -67,7 +67,7 @@ def _dangling_pointer(project: Project, note: Note, target: str) -> RuleFinding 
 
 def _lost_source(project: Project, note: Note, source: str) -> RuleFinding | None:
     snapshot = project.snapshot
-    if source in snapshot.paths or snapshot.is_ignored(source) or snapshot.is_in_submodule(source):
+    if source in snapshot.paths or snapshot.is_unlisted(source):
         return None
     moves = _trace(project, note, lambda line: line.removal(source))
     removed, moved = moves.history.removal(source), moves.destination(source)

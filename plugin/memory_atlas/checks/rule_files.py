@@ -131,7 +131,7 @@ def _has_matched(project: Project, pattern: str) -> bool:
         return True
     samples = (glob.pattern.replace("**/", "").replace("*", "x") for glob in globs)
     return any(
-        project.snapshot.is_ignored(path) or project.snapshot.is_in_submodule(path) for path in samples
+        project.snapshot.is_unlisted(path) for path in samples
     )
 
 

@@ -151,6 +151,11 @@ def compile_glob(pattern: str) -> tuple[Glob, ...]:
     return tuple(map(Glob, expand_braces(pattern, MAX_EXPANSIONS)))
 
 
+def compile_globs(patterns: Iterable[str]) -> Iterator[Glob]:
+    """The globs of each pattern in turn."""
+    return (glob for pattern in patterns for glob in compile_glob(pattern))
+
+
 def require_within_limits(patterns: Iterable[str]) -> None:
     """Raise `GlobError` unless each of a list of patterns is within the limits, and their braces are together."""
     expansions = 0

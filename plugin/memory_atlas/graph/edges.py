@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from memory_atlas.claims.claim import Claim, Verdict
 from memory_atlas.claims.names import Names
 from memory_atlas.claims.paths.kind import Paths
-from memory_atlas.core.globs import compile_glob
+from memory_atlas.core.globs import compile_globs
 from memory_atlas.core.vocabulary import Kind, State
 from memory_atlas.graph.model import Edge, EdgeType, Node
 from memory_atlas.notes.decisions.records import Verb
@@ -62,7 +62,7 @@ def _scope_edges(project: "Project", note: Note, scope: Scope) -> Iterator[Edge]
         yield Edge(node, Node("folder", scope.folder), edge_type, {})
     for path in scope.files:
         yield Edge(node, project.node_at(path), edge_type, {})
-    for glob in (glob for pattern in scope.globs for glob in compile_glob(pattern)):
+    for glob in compile_globs(scope.globs):
         base = glob.base if glob.base in project.snapshot.paths.files else None
         yield Edge(node, Node("file" if base else "folder", glob.base), edge_type, {"glob": glob.pattern})
 
@@ -114,7 +114,7 @@ def _verdict_edges(project: "Project", note: Note) -> Iterator[Edge]:
         for located in item.evidence:
             cited = located.cited
             if isinstance(cited, AbsenceEvidence):
-                paths = [glob.base for pattern in cited.covers for glob in compile_glob(pattern)]
+                paths = [glob.base for glob in compile_globs(cited.covers)]
             else:
                 paths = [cited.path if located.path is None else located.path]
             verdict = Mark.LAPSED if located.change else item.verdict.mark

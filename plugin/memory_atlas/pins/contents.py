@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from memory_atlas.core.errors import GitError
-from memory_atlas.core.globs import compile_glob
+from memory_atlas.core.globs import compile_globs
 from memory_atlas.core.vocabulary import State, counted
 from memory_atlas.notes.agents_remember.stamps import RESTAMP
 from memory_atlas.notes.records import Note, note_id
@@ -56,7 +56,7 @@ def _judge(pin: Pin, note: Note, note_paths: set[str], working: PinnedFiles, mov
             return True
         # A digest lists no files, so count every deleted file that the globs match.
         is_gone = path not in working.snapshot.entries and not working.is_memory(path)
-        globs = (glob for pattern in pin.covers for glob in compile_glob(pattern))
+        globs = compile_globs(pin.covers)
         return bool(pin.digest) and is_gone and any(glob.covers(path) for glob in globs)
 
     edits = {path: working.committed_blob(path) for path in working.snapshot.dirty if is_pinned(path)}

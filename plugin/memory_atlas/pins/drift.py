@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 from memory_atlas.notes.collector import is_personal
-from memory_atlas.pins.records import FileDiff as FileDiff
-from memory_atlas.pins.records import PinVerdict
+from memory_atlas.pins.records import FileDiff, PinVerdict
 from memory_atlas.repo.history import Commit, History
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.decoding import decode

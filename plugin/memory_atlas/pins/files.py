@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
-from memory_atlas.core.globs import compile_glob
+from memory_atlas.core.globs import compile_globs
 from memory_atlas.notes.agents_remember.inline import is_inline
 from memory_atlas.notes.records import Note, note_id
 from memory_atlas.pins.evidence import (
@@ -119,7 +119,7 @@ def covered_files(
     """The tracked files that the globs match. Other notes count only if a glob is their exact path."""
     snapshot = working.snapshot
     found: set[str] = set()
-    for glob in (glob for pattern in covers for glob in compile_glob(pattern)):
+    for glob in compile_globs(covers):
         if glob.base in snapshot.entries:
             found.update(filter(glob.covers, [glob.base]))
         inside = snapshot.paths.covered(glob)

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from memory_atlas.core.vocabulary import State
-from memory_atlas.notes.agents_remember.inline import digest_of
+from memory_atlas.notes.agents_remember.inline import inline_digest
 from memory_atlas.notes.agents_remember.stamps import RESTAMP, InlineStamp
 from memory_atlas.pins.records import PinVerdict
 from memory_atlas.repo.history import History
@@ -18,7 +18,7 @@ def judge_inline(path: str, stamp: InlineStamp, history: History) -> PinVerdict:
     commit, before = None, {}
     for change in islice(history.changes_to(path), _MAX_VERSIONS_BACK):
         data = history.snapshot.git.read_object(change.new_blob) if change.commit.id else None
-        if data is not None and digest_of(data) == stamp.recorded:
+        if data is not None and inline_digest(data) == stamp.recorded:
             commit, before = change.commit.id, {path: change.new_blob}
             break
     reason = f"`{path}` changed since its inline note was verified."

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from memory_atlas.core.globs import compile_glob
+from memory_atlas.core.globs import compile_globs
 from memory_atlas.pins.evidence import (
     AbsenceEvidence,
     CodeEvidence,
@@ -91,7 +91,7 @@ class EvidenceLocator:
     def _covered(self, covers: tuple[str, ...]) -> set[str]:
         """The tracked files that some globs match. A note counts only if a glob is its exact path."""
         paths, found = self.snapshot.paths, set[str]()
-        for glob in (glob for pattern in covers for glob in compile_glob(pattern)):
+        for glob in compile_globs(covers):
             found.update(
                 path for path in paths.covered(glob) if path == glob.base or path not in self._note_paths
             )

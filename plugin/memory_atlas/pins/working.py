@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from memory_atlas.core.globs import compile_glob
+from memory_atlas.core.globs import compile_globs
 from memory_atlas.notes.agents_remember.root import MemoryRoot
 from memory_atlas.repo.git import from_git, on_disk
 from memory_atlas.repo.paths import PathIndex, is_within
@@ -58,7 +58,7 @@ class PinnedFiles:
 
     def deleted(self, patterns: Iterable[str]) -> set[str]:
         """The files that match the globs and are deleted in the working tree, but not in the index."""
-        globs = [glob for pattern in patterns for glob in compile_glob(pattern)]
+        globs = list(compile_globs(patterns))
         listing = from_git(self.snapshot.git.run("ls-files", "-z", "--deleted")).split("\0")
         gone = (self._dirty.files - self.snapshot.entries.keys()).intersection(listing)
         return {

@@ -118,6 +118,10 @@ class Snapshot:
         """Whether a path lies in another repository, whose files git does not list here."""
         return not self.submodules.isdisjoint(folders_above(path))
 
+    def is_unlisted(self, path: str) -> bool:
+        """Whether a file could be at a path without git listing it, so that its absence proves nothing."""
+        return self.is_ignored(path) or self.is_in_submodule(path)
+
     @cached_property
     def symlinks(self) -> frozenset[str]:
         return frozenset(path for path, entry in self.entries.items() if entry.mode == SYMLINK)

@@ -7,10 +7,11 @@ from memory_atlas.answers.audit.places import CodePlace
 from memory_atlas.answers.records import Excerpt
 from memory_atlas.core.vocabulary import counted
 from memory_atlas.notes.collector import is_personal
-from memory_atlas.pins.drift import FileDiff, masked_lines
+from memory_atlas.pins.drift import masked_lines
 from memory_atlas.pins.evidence import AbsenceEvidence, CodeEvidence, code_ref
 from memory_atlas.pins.evidence_diffs import evidence_diff, relocated
 from memory_atlas.pins.locator import EvidenceLocator, LocatedEvidence
+from memory_atlas.pins.records import FileDiff
 from memory_atlas.reports.escaping import clip
 from memory_atlas.text.secrets import mask
 

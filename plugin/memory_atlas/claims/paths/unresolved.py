@@ -90,7 +90,7 @@ class UnresolvedPath:
         snapshot = self.code.snapshot
         places = [place.path for place in self.now.places(self.path.replace("*", "_"))]
         return is_built(self.path) or any(
-            snapshot.is_ignored(p) or snapshot.is_in_submodule(p) for p in places
+            snapshot.is_unlisted(p) for p in places
         )
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from memory_atlas.core.errors import AtlasError
 from memory_atlas.notes.decisions.catalog import Catalog, decision_of, record_name
-from memory_atlas.notes.decisions.finder import declared_logs, home_of, is_log_name
+from memory_atlas.notes.decisions.finder import declared_logs, is_log_name, log_folder_of
 from memory_atlas.notes.decisions.mentions import DecisionMention
 from memory_atlas.notes.decisions.names import is_template, read_name, stem_of
 from memory_atlas.notes.decisions.outline import EXTENSIONS
@@ -109,7 +109,7 @@ def file_name(model: str, title: str, digits: str, day: str) -> str:
         head = re.sub(r"\d{4}([-_.]?)\d\d\1\d\d", lambda old: day.replace("-", old[1]), name.head)
     stem = head + slug if name.slug else head
     extension = extension_of(model)
-    if home_of(model) == parent_of(model):
+    if log_folder_of(model) == parent_of(model):
         return stem + extension
     return f"{stem}/{stem + extension if read_name(stem_of(model)).head else name_of(model)}"
 

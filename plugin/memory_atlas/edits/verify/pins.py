@@ -16,7 +16,7 @@ from memory_atlas.edits.verify.stamps import block_changes, header_changes, repl
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.agents_remember import header as keys
 from memory_atlas.notes.agents_remember.catalog import ALGORITHM, read_entities
-from memory_atlas.notes.agents_remember.inline import digest_of, is_inline, read_block
+from memory_atlas.notes.agents_remember.inline import inline_digest, is_inline, read_block
 from memory_atlas.notes.agents_remember.reader import has_type
 from memory_atlas.notes.records import Note
 from memory_atlas.pins.evidence import MAX_GLOBS, CodeEvidence, FormatError
@@ -152,7 +152,7 @@ class _Planner:
         # The note lies in its source, so only edits outside the block count as edits to the code.
         committed = self._project.snapshot.git.read_object(self._working.committed_blob(note.path))
         is_edited = note.path in self._project.snapshot.dirty
-        if block is None or (is_edited and (committed is None or digest_of(committed) != block.digest)):
+        if block is None or (is_edited and (committed is None or inline_digest(committed) != block.digest)):
             _refuse(note, "There are uncommitted edits to the code around it. Commit or undo them first.")
         return block_changes(block, self._date)
 

@@ -75,7 +75,7 @@ def read_block(data: bytes) -> InlineBlock | None:
     )
 
 
-def digest_of(data: bytes) -> str | None:
+def inline_digest(data: bytes) -> str | None:
     """The digest that an inline note in this file would hold, whether or not it has one yet."""
     try:
         block = read_block(data)

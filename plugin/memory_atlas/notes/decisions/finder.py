@@ -53,7 +53,7 @@ def is_log_name(name: str) -> bool:
     return bool(_LOG_NAME.fullmatch(name))
 
 
-def home_of(path: str) -> str:
+def log_folder_of(path: str) -> str:
     """The folder that holds a record, or the one above if the record has a folder to itself."""
     folder = parent_of(path)
     own = read_name(name_of(folder))
@@ -80,7 +80,7 @@ class Finder:
         """Each file that is one record, with the folder of its log."""
         folders: dict[str, list[str]] = defaultdict(list)
         for path in self._candidates():
-            folders[home_of(path)].append(path)
+            folders[log_folder_of(path)].append(path)
         found = {path for folder, paths in folders.items() for path in self._chosen(folder, paths)}
         found |= {
             path
@@ -197,7 +197,7 @@ class Finder:
 
     def _with_logs(self, paths: list[str]) -> dict[str, str]:
         """The log of each record. Subfolders share one if their numbers continue, and not if they restart."""
-        folders = {path: _above_archive(home_of(path), self.root_of(parent_of(path))) for path in paths}
+        folders = {path: _above_archive(log_folder_of(path), self.root_of(parent_of(path))) for path in paths}
         groups: dict[str, list[str]] = defaultdict(list)
         for path, folder in folders.items():
             root = self.root_of(folder)

@@ -10,11 +10,12 @@ from memory_atlas.atlas.marks import MarkedPassage, mark_passages
 from memory_atlas.claims.note_scope import why_unchecked
 from memory_atlas.notes.collector import is_personal
 from memory_atlas.notes.records import Note
-from memory_atlas.pins.drift import FileDiff, masked_lines
+from memory_atlas.pins.drift import masked_lines
 from memory_atlas.pins.evidence import CodeEvidence
 from memory_atlas.pins.evidence_diffs import evidence_diff
 from memory_atlas.pins.locator import LocatedEvidence
 from memory_atlas.pins.passages.records import Mark
+from memory_atlas.pins.records import FileDiff
 from memory_atlas.reports.totals import real_notes
 from memory_atlas.site.anchors import passage_anchors
 from memory_atlas.site.site import Site
