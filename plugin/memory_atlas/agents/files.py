@@ -96,9 +96,7 @@ class AgentFiles:
         snapshot = self.snapshot
         links = (step for step in (path, *folders_above(path)) if step in snapshot.symlinks)
         ends = filter(None, map(self._link_end, links))
-        return snapshot.is_ignored(path) or any(
-            snapshot.is_unlisted(end) for end in ends
-        )
+        return snapshot.is_ignored(path) or any(snapshot.is_unlisted(end) for end in ends)
 
     def is_repository(self, folder: str) -> bool:
         """Whether a folder is the root, or that of a repository inside this one."""

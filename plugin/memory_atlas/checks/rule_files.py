@@ -130,9 +130,7 @@ def _has_matched(project: Project, pattern: str) -> bool:
     if not forms or any(paths.any_matching(form) for form in forms for paths in indexes):
         return True
     samples = (glob.pattern.replace("**/", "").replace("*", "x") for glob in globs)
-    return any(
-        project.snapshot.is_unlisted(path) for path in samples
-    )
+    return any(project.snapshot.is_unlisted(path) for path in samples)
 
 
 def _never_asked(project: Project, note: Note, rule: RuleFile) -> Flaw | None:

@@ -123,8 +123,7 @@ class SlashCommands(ClaimKind[SlashName]):
     def _may_be_installed(self, name: str, files: list[str]) -> bool:
         snapshot = self.code.snapshot
         return any(name in (snapshot.text(path) or "") for path in _INSTALLERS) or any(
-            snapshot.is_unlisted(path) or snapshot.follow(path)
-            for path in files
+            snapshot.is_unlisted(path) or snapshot.follow(path) for path in files
         )
 
     @cached_property

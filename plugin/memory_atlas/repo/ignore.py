@@ -51,9 +51,8 @@ class IgnoreRules:
         name = name_of(path)
         for folder in folders_above(path):
             relative = path[len(folder) :].lstrip("/")
-            for glob, (is_negated, is_for_folders, is_anchored) in self._patterns(folder).candidates(
-                relative
-            ):
+            candidates = self._patterns(folder).candidates(relative)
+            for glob, (is_negated, is_for_folders, is_anchored) in candidates:
                 if (is_folder or not is_for_folders) and glob.matches(relative if is_anchored else name):
                     return not is_negated
         return False

@@ -89,9 +89,7 @@ class UnresolvedPath:
         """Whether the path is built, ignored or in a submodule, so that git would not list it."""
         snapshot = self.code.snapshot
         places = [place.path for place in self.now.places(self.path.replace("*", "_"))]
-        return is_built(self.path) or any(
-            snapshot.is_unlisted(p) for p in places
-        )
+        return is_built(self.path) or any(snapshot.is_unlisted(p) for p in places)
 
     @property
     def is_package_import(self) -> bool:

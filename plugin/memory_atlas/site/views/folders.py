@@ -60,6 +60,12 @@ def folder_tree(site: Site) -> dict[str, Folder]:
     for path in [*folders, *shown]:
         for step in (path, *folders_above(path)):
             at(step)
+    _nest(folders, shown)
+    return folders
+
+
+def _nest(folders: dict[str, Folder], shown: set[str]) -> None:
+    """Add each folder's counts to its parent's, and list it there if it is shown."""
     # Backwards, each folder comes after all that it holds.
     for path in sorted(folders.keys() - {""}, reverse=True):
         folder, parent = folders[path], folders[parent_of(path)]
@@ -68,4 +74,3 @@ def folder_tree(site: Site) -> dict[str, Folder]:
         parent.finding_count += folder.finding_count
         if path in shown:
             parent.folders.append(folder)
-    return folders
