@@ -51,6 +51,7 @@ INSTALL = """\
 """
 _SETUP = f"""\
     runs-on: ubuntu-latest
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
         with:
