@@ -41,7 +41,18 @@ def test_the_paths_that_a_glob_covers_are_all_found(monkeypatch, few_files):
     index = PathIndex(PATHS)
     for glob in random_globs(400):
         if glob.base not in index.files:
-            assert index.covered(glob) == set(filter(glob.covers, PATHS)), glob.pattern
+            expected = set(filter(glob.covers, PATHS))
+            assert index.any_covered([glob]) == bool(expected), glob.pattern
+            assert index.covered(glob) == expected, glob.pattern
+
+
+def test_a_glob_that_covers_nothing_is_searched_for_once_but_always_paid_for(monkeypatch):
+    index = PathIndex(PATHS)
+    assert not index.any_covered([Glob("**/[q]")])
+    with pytest.raises(BudgetError):
+        index.covered(Glob("**/[q]"), Budget(30))
+    monkeypatch.delattr(PathIndex, "candidates")
+    assert index.covered(Glob("**/**/[q]")) == set()
 
 
 def test_the_globs_that_cover_a_path_are_all_found_in_order():
@@ -74,3 +85,10 @@ def test_a_file_of_patterns_that_no_index_can_help_with_is_refused(repo, monkeyp
     repo.commit({file: patterns, "AGENTS.md": "Read `src/gone.py`.", "src/a.py": ""})
     with pytest.raises(AtlasError, match=f"`{file}`.*; use fewer"):
         repo.scan().project.sources  # noqa: B018
+
+
+def test_a_setting_of_patterns_that_no_index_can_help_with_is_refused(repo):
+    patterns = [f"*[{number}]" for number in range(MAX_ALIKE + 1)]
+    repo.commit({"memory-atlas.toml": f"exclude = {patterns}"})
+    with pytest.raises(AtlasError, match="tell them apart; use shorter or plainer patterns"):
+        repo.scan()

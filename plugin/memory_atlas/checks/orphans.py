@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from memory_atlas.core.globs import compile_globs
 from memory_atlas.core.vocabulary import Category, Kind, Severity
 from memory_atlas.graph.project import Project
 from memory_atlas.notes.findings import Move, Rule, RuleFinding
@@ -97,7 +98,7 @@ def _lost_definition(project: Project, note: Note) -> RuleFinding | None:
 
 
 def _lost_matches(project: Project, note: Note) -> RuleFinding | None:
-    if any(_has_match(project.snapshot.paths, pattern) for pattern in note.scope.globs):
+    if project.snapshot.paths.any_covered(compile_globs(note.scope.globs)):
         return None
 
     def matched(line: History) -> list[str]:
@@ -188,10 +189,6 @@ def _line_showing(
 
 def _matches(paths: PathIndex, pattern: str) -> list[str]:
     return paths.matching(pattern) or paths.matching(f"{pattern}/**")
-
-
-def _has_match(paths: PathIndex, pattern: str) -> bool:
-    return any(paths.any_matching(form) for form in (pattern, f"{pattern}/**"))
 
 
 def _fate(removed: Commit | None, moved: str | None) -> str:

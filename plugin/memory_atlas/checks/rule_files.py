@@ -126,8 +126,7 @@ def _candidates(project: Project, pattern: str, home: str) -> list[str]:
 def _has_matched(project: Project, pattern: str) -> bool:
     globs = globs_of(pattern)
     indexes = (project.snapshot.paths, project.history.gone)
-    forms = (pattern, f"{pattern}/**") if globs_of(f"{pattern}/**") else ()
-    if not forms or any(paths.any_matching(form) for form in forms for paths in indexes):
+    if not globs or any(paths.any_covered(globs) for paths in indexes):
         return True
     samples = (glob.pattern.replace("**/", "").replace("*", "x") for glob in globs)
     return any(project.snapshot.is_unlisted(path) for path in samples)

@@ -314,7 +314,7 @@ class _Reader:
         try:
             return Selection(patterns)
         except GlobError as error:
-            self._fail(f"{error}; write it as several")
+            self._fail(f"{error}; use shorter or plainer patterns")
 
     def _choice(self, what: str, value: object, choices: Collection[str]) -> str:
         if not isinstance(value, str) or value not in choices:

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 import bracex
@@ -65,17 +66,20 @@ class Glob:
         )
         if segments[-1:] == ["**"]:
             segments[-1:] = ["*", "**"]  # `a/**` is what lies inside `a`, not `a` itself.
-        self._segments = segments
+        self.segments = tuple(
+            part for before, part in pairwise(["", *segments]) if not before == part == "**"
+        )
+        """The same for two spellings of one glob."""
 
     @cached_property
     def _tests(self) -> list[_SegmentTest]:
         """Compiled on first use, since most expansions of a glob's braces are never tried in full."""
-        return [_segment_test(part) for part in self._segments]
+        return [_segment_test(part) for part in self.segments]
 
     def trigrams(self) -> set[str]:
         """Trigrams that each path has which it covers."""
         found: set[str] = set()
-        for segment in self._segments:
+        for segment in self.segments:
             before, bracket, rest = f"/{segment}/".partition("[")
             found.update(*map(trigrams_of, _WILDCARD.split(before + bracket + rest.rpartition("]")[2])))
         return found

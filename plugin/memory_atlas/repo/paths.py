@@ -73,6 +73,8 @@ class PathIndex:
 
     def __init__(self, files: Iterable[str]) -> None:
         self.files = frozenset(files)
+        self._unmatched: set[tuple[str, ...]] = set()
+        """The globs found to cover nothing. Several checks ask about each, and only a full search can tell."""
 
     def __contains__(self, path: str) -> bool:
         return path in self.files or path in self.folders
@@ -119,12 +121,12 @@ class PathIndex:
         """The files that a glob from the root matches. Raises `GlobError` or `BudgetError` past the limits."""
         return sorted(set(islice(self._matches(pattern, budget), most)))
 
-    def any_matching(self, pattern: str) -> bool:
-        return any(self._matches(pattern))
+    def any_covered(self, globs: Iterable[Glob]) -> bool:
+        return any(path for glob in globs for path in self._covered(glob))
 
     def covered(self, glob: Glob, budget: Budget | None = None) -> set[str]:
         """The files that a glob matches, or that lie in a folder that it matches."""
-        return set(filter(glob.covers, self.candidates(glob, budget)))
+        return set(self._covered(glob, budget))
 
     def candidates(self, glob: Glob, budget: Budget | None = None) -> Iterator[str]:
         """The files that a glob may cover, in any letter case below its base. One may come more than once."""
@@ -141,6 +143,15 @@ class PathIndex:
         return (
             budget.charged(found, _COST_OF_A_GLOB + searched // _SEARCHES_PER_TRY) if budget else iter(found)
         )
+
+    def _covered(self, glob: Glob, budget: Budget | None = None) -> Iterator[str]:
+        # A budget is always charged, so that what it allows does not depend on earlier searches.
+        if budget or glob.segments not in self._unmatched:
+            path = None
+            for path in filter(glob.covers, self.candidates(glob, budget)):
+                yield path
+            if path is None:
+                self._unmatched.add(glob.segments)
 
     def _matches(self, pattern: str, budget: Budget | None = None) -> Iterator[str]:
         for glob in compile_glob(pattern):
