@@ -239,7 +239,7 @@ PARSERS = {
         _named(r"memory\.md"),
         lambda _, text: read_ledger(SimpleNamespace(is_converted=False, text=lambda _: text)),
     ),
-    "owners": Parser(_named("CODEOWNERS"), _owners),
+    "owners": Parser(_named("CODEOWNERS"), _owners, AtlasError),
     "sites": Parser(_SITE.__contains__, _site, AtlasError),
     "globs": Parser(_named(r"\.gitignore|\.gitattributes"), note_parsers.globs, AtlasError),
     "prose": Parser(_MARKDOWN, note_parsers.prose),

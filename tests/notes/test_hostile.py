@@ -96,6 +96,31 @@ def test_a_note_about_an_endless_path_is_refused(repo):
     assert "over 4,096 characters" in finding.message
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "rule"),
+    [
+        ("CLAUDE.md", "See @{}", "broken-import"),
+        (
+            "ar-memory/onboarding/entities.md",
+            "## Entity Inventory\n\n### A\n\n## Entity Fingerprints\n\n"
+            "| Entity | Algorithm | Fingerprint | Evidence Paths |\n|-|-|-|-|\n| A | git-blob-set-v1 | `c` | {} |\n",
+            "drifted-note",
+        ),
+    ],
+    ids=["import", "evidence"],
+)
+def test_an_endless_path_takes_little_memory(repo, file, text, rule):
+    repo.commit({"a.py": "a\n", file: text.format("a/" * 20_000 + "b.md")})
+    tracemalloc.start()
+    try:
+        rules = {finding.rule for finding in repo.scan().findings}
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert rule in rules
+    assert peak < 100_000_000  # All its folders together take 400 MB.
+
+
 def test_claims_past_the_limit_are_said_to_be_unchecked(repo):
     lines = (f"`make a{number}` `a{number}_b_cdef` `a{number}.py`\n\n" for number in range(2010))
     repo.commit({"AGENTS.md": "".join(lines)})

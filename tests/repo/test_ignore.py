@@ -69,3 +69,13 @@ def test_a_pattern_of_many_stars_is_matched_without_backtracking():
     assert rules.ignores("src/" + "a" * 100 + "b")
     assert not rules.ignores("b/" + "a/" * 60 + "c")
     assert rules.ignores("a/" * 60 + "b")
+
+
+def test_a_very_deep_path_is_judged_by_its_first_folders_and_its_name():
+    asked = []
+    rules = IgnoreRules(lambda file: asked.append(file) or {".gitignore": "/out/\n*.pyc\n"}.get(file))
+    deep = "a/" * 2000
+    assert not rules.ignores(f"src/{deep}b.py")
+    assert len(asked) < 100
+    assert rules.ignores(f"src/{deep}b.pyc")
+    assert rules.ignores(f"out/{deep}b.py")

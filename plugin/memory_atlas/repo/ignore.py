@@ -14,6 +14,9 @@ from memory_atlas.core.errors import AtlasError
 from memory_atlas.core.globs import MAX_LENGTH, Glob, GlobError, GlobList
 from memory_atlas.repo.paths import folders_above, inside, name_of
 
+MAX_FOLDERS = 50
+"""A deeper path is judged by so many of its folders and by its name, since each is tried from each above it."""
+
 # A line without the spaces at its end, unless a backslash keeps one.
 _PATTERN = re.compile(r"(?P<negation>!?+)(?P<glob>(?: *+(?:\\.|[^\\ ]))++) *+")
 
@@ -38,6 +41,8 @@ class IgnoreRules:
         path = path.rstrip("/")
         if not path:
             return False
+        if path.count("/") > MAX_FOLDERS:
+            path = "/".join([*path.split("/")[:MAX_FOLDERS], name_of(path)])
         # A pattern such as `out/*` leaves the folder itself alone, yet git will never hold it.
         content = f"{path}/_"
         return (

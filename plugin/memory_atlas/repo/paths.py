@@ -22,7 +22,8 @@ _SEARCHES_PER_TRY = 50
 
 
 def parent_of(path: str) -> str:
-    return path.rpartition("/")[0]
+    """The folder that holds a path. One that is too long to exist is skipped, so a walk upwards soon ends."""
+    return path[:MAX_PATH].rpartition("/")[0]
 
 
 def name_of(path: str) -> str:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from memory_atlas.core.errors import GitError
 from memory_atlas.repo.git import Git, from_git, on_disk, to_git
 from memory_atlas.repo.ignore import IgnoreRules
-from memory_atlas.repo.paths import MAX_PATH, PathIndex, folders_above, join, parent_of
+from memory_atlas.repo.paths import PathIndex, folders_above, join, parent_of
 from memory_atlas.text.decoding import decode
 from memory_atlas.text.secrets import mask
 
@@ -94,8 +94,6 @@ class Snapshot:
         for _ in range(_MAX_LINK_HOPS):
             if path in self.paths and path not in self.symlinks:
                 return path
-            if len(path) > MAX_PATH:
-                return None
             link = next((step for step in (path, *folders_above(path)) if step in self.symlinks), None)
             target = None if link is None else self.link_target(link)
             if link is None or not target or target.startswith("/"):

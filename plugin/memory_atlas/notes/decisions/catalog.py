@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -65,6 +66,7 @@ class Catalog:
         self._by_number: dict[int | None, list[Note]] = defaultdict(list)
         self._by_anchor: dict[tuple[str, str], Note] = {}
         self._prefixes = {"ADR"}
+        self._numbered = lru_cache(maxsize=1024)(self._find_numbered)
         for note in (note for note in notes if note.decision):
             decision = decision_of(note)
             self.logs[decision.log].append(note)
@@ -122,7 +124,7 @@ class Catalog:
         tails = ("/".join(segments[at:]) for at in range(1, min(len(segments), 4)))
         return Lookup(next(filter(None, map(self._at, tails)), ()))
 
-    def _numbered(self, prefix: str, digits: str, origin: str, log: str | None) -> Lookup:
+    def _find_numbered(self, prefix: str, digits: str, origin: str, log: str | None) -> Lookup:
         name = read_name(digits)
         family = [known for known in self._prefixes if f"-{known}".endswith(f"-{prefix}")]
         if prefix and not family:
@@ -132,12 +134,16 @@ class Catalog:
             for record in self._by_number.get(name.number, ())
             if decision_of(record).suffix == name.suffix
         ]
-        exact = [record for record in records if (decision_of(record).prefix or "ADR") == prefix]
+
+        def is_exact(record: Note) -> bool:
+            return (decision_of(record).prefix or "ADR") == prefix
+
+        exact = list(filter(is_exact, records))
         if prefix not in ("", "ADR"):
             records = exact or [record for record in records if decision_of(record).prefix in family]
         at_home = [record for record in records if decision_of(record).log == log]
         found = at_home or _nearest(exact or records, origin)
-        found = [record for record in found if record in exact] or found
+        found = list(filter(is_exact, found)) or found
         is_numbered = any(decision_of(record).label for record in self.logs.get(log or "", ())[:20])
         return Lookup(tuple(found), is_broken=not found and is_numbered)
 
