@@ -43,3 +43,8 @@ def test_finds_the_owners_of_a_path(repo, rules, path, owners):
 def test_follows_gitlabs_own_rules(repo, file, rules, path, owners):
     repo.write({file: rules, ".gitlab-ci.yml": ""})
     assert repo.scan().project.owners.of(path) == owners
+
+
+def test_the_default_owners_of_a_section_are_named_though_each_line_has_its_own(repo):
+    repo.write({".gitlab/CODEOWNERS": "[Docs] @writers\n*.md @one\n"})
+    assert repo.scan().project.owners.names == {"@writers", "@one"}

@@ -37,10 +37,11 @@ class Owners:
             if heading := _GITLAB_SECTION.match(line):
                 section = sections.setdefault(heading[1].strip().casefold(), len(sections))
                 defaults = _owners_among((heading[2] or "").split())
+                self.names.update(defaults)
             elif (words := _WORD.findall(line)) and words[0][0] != "#" and len(words[0]) <= MAX_LENGTH:
                 if not line.startswith("!"):
-                    owners = _owners_among(words[1:]) or defaults
-                    rules.append((_glob(words[0], is_gitlab=is_gitlab), _Rule(section, owners)))
+                    owners = _owners_among(words[1:])
+                    rules.append((_glob(words[0], is_gitlab=is_gitlab), _Rule(section, owners or defaults)))
                     self.names.update(owners)
                 elif is_gitlab:
                     rules.append((_glob(words[0][1:], is_gitlab=True), _Rule(section, None)))

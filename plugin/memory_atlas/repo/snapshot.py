@@ -8,6 +8,7 @@ import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,7 +95,7 @@ class Snapshot:
         for _ in range(_MAX_LINK_HOPS):
             if path in self.paths and path not in self.symlinks:
                 return path
-            link = next((step for step in (path, *folders_above(path)) if step in self.symlinks), None)
+            link = next((step for step in chain([path], folders_above(path)) if step in self.symlinks), None)
             target = None if link is None else self.link_target(link)
             if link is None or not target or target.startswith("/"):
                 return None
