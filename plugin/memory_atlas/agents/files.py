@@ -83,7 +83,7 @@ class AgentFiles:
     def dead_end(self, path: str) -> str | None:
         """For a path behind a broken symlink, a sentence that says how the link is broken."""
         snapshot = self.snapshot
-        link = next((step for step in (path, *folders_above(path)) if step in snapshot.symlinks), None)
+        link = next(snapshot.symlinks_on(path), None)
         if link is None or snapshot.follow(link) is not None:
             return None
         end = self._link_end(link)
@@ -94,8 +94,7 @@ class AgentFiles:
     def is_elsewhere(self, path: str) -> bool:
         """Whether git ignores a path or a symlink's target, or it is a link into a submodule."""
         snapshot = self.snapshot
-        links = (step for step in (path, *folders_above(path)) if step in snapshot.symlinks)
-        ends = filter(None, map(self._link_end, links))
+        ends = filter(None, map(self._link_end, snapshot.symlinks_on(path)))
         return snapshot.is_ignored(path) or any(snapshot.is_unlisted(end) for end in ends)
 
     def is_repository(self, folder: str) -> bool:

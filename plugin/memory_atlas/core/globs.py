@@ -69,7 +69,7 @@ class Glob:
         self.segments = tuple(
             part for before, part in pairwise(["", *segments]) if not before == part == "**"
         )
-        """The same for two spellings of one glob."""
+        """The parts between slashes, with `**/**` shortened to `**`."""
 
     @cached_property
     def _tests(self) -> list[_SegmentTest]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memory_atlas.agents.loading import AGENTS
 from memory_atlas.edits.plan import Edit, read_for_edit
 from memory_atlas.graph.project import Project
-from memory_atlas.repo.paths import folders_above, join, parent_of
+from memory_atlas.repo.paths import join, parent_of
 from memory_atlas.repo.snapshot import Snapshot
 from memory_atlas.text.decoding import decode
 
@@ -59,7 +59,7 @@ def _agents_in_use(project: Project, planned: Sequence[Edit]) -> set[str]:
 
 def _real(snapshot: Snapshot, path: str) -> str:
     """Where a path leads, since one agent's folder of skills is often a symlink to another's."""
-    link = next((step for step in (path, *folders_above(path)) if step in snapshot.symlinks), None)
+    link = next(snapshot.symlinks_on(path), None)
     target = link and snapshot.link_target(link)
     if not link or not target or target.startswith("/"):
         return path

@@ -15,7 +15,7 @@ from memory_atlas.core.globs import MAX_LENGTH, Glob, GlobError, GlobList
 from memory_atlas.repo.paths import folders_above, inside, name_of
 
 MAX_FOLDERS = 50
-"""A deeper path is judged by so many of its folders and by its name, since each is tried from each above it."""
+"""Folders below this depth are left out of a path, because matching takes the square of its depth."""
 
 # A line without the spaces at its end, unless a backslash keeps one.
 _PATTERN = re.compile(r"(?P<negation>!?+)(?P<glob>(?: *+(?:\\.|[^\\ ]))++) *+")

@@ -22,7 +22,7 @@ _SEARCHES_PER_TRY = 50
 
 
 def parent_of(path: str) -> str:
-    """The folder that holds a path. One that is too long to exist is skipped, so a walk upwards soon ends."""
+    """The folder that holds a path. For a path over `MAX_PATH`, it is the deepest folder within that limit."""
     return path[:MAX_PATH].rpartition("/")[0]
 
 
@@ -75,7 +75,7 @@ class PathIndex:
     def __init__(self, files: Iterable[str]) -> None:
         self.files = frozenset(files)
         self._unmatched: set[tuple[str, ...]] = set()
-        """The globs found to cover nothing. Several checks ask about each, and only a full search can tell."""
+        """The segments of globs that cover nothing. Proving that takes a full search, so it is done once."""
 
     def __contains__(self, path: str) -> bool:
         return path in self.files or path in self.folders
@@ -123,6 +123,7 @@ class PathIndex:
         return sorted(set(islice(self._matches(pattern, budget), most)))
 
     def any_covered(self, globs: Iterable[Glob]) -> bool:
+        """Whether any of the globs matches a file, or a folder above one."""
         return any(path for glob in globs for path in self._covered(glob))
 
     def covered(self, glob: Glob, budget: Budget | None = None) -> set[str]:

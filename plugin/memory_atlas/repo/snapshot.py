@@ -6,6 +6,7 @@ Git decides what exists: a file outside a sparse checkout does, and an ignored o
 import io
 import os
 import stat
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import chain
@@ -90,12 +91,16 @@ class Snapshot:
         data = self.read(path) if path in self.symlinks else None
         return None if data is None else mask(from_git(data))
 
+    def symlinks_on(self, path: str) -> Iterator[str]:
+        """The symlinks among a path and the folders above it, deepest first."""
+        return (step for step in chain([path], folders_above(path)) if step in self.symlinks)
+
     def follow(self, path: str) -> str | None:
         """The real file or folder at a path, or None if it is absent or a link leads nowhere or outside."""
         for _ in range(_MAX_LINK_HOPS):
             if path in self.paths and path not in self.symlinks:
                 return path
-            link = next((step for step in chain([path], folders_above(path)) if step in self.symlinks), None)
+            link = next(self.symlinks_on(path), None)
             target = None if link is None else self.link_target(link)
             if link is None or not target or target.startswith("/"):
                 return None
